@@ -6,6 +6,7 @@ namespace turnstile {
 
 void fuzz::read(std::string_view text) {
   using namespace frontend::ir;
+  using namespace ptx;
   namespace types = model::types;
   const frontend::SourceRequest request;
   ProgramLowering lowering(request);
@@ -23,12 +24,12 @@ void fuzz::read(std::string_view text) {
       {"commit_copies", 0},  {"clock", 0},         {"copy", 4},         {"object_invalidate", 1},
       {"object_init", 2},    {"object_arrive", 2}, {"object_wait", 2},  {"prmt_b32", 3}};
   const RuntimeLookup lookup = [&](const std::string& name) -> std::optional<RuntimeFunction> {
-    const auto found = parameterCounts.find(name.substr(ptxFunctionPrefix.size()));
+    const auto found = parameterCounts.find(name.substr(runtimePrefix.size()));
     if (found == parameterCounts.end()) return std::nullopt;
     return RuntimeFunction{entry, std::vector(found->second, types::i64), {types::i32}};
   };
   try {
-    emitPtx(out, text, operands, lookup);
+    emitAssembly(out, text, operands, lookup);
   } catch (const Unmodelled& unmodelled) {
     out.unsupported(literally(unmodelled.what()));
   }

@@ -15,6 +15,7 @@
 #include "frontend/llvm/passes/passes.h"
 #include "frontend/llvm/primitives.h"
 #include "frontend/ptx/inline_ptx.h"
+#include "frontend/ptx/table.h"
 #include "model/input_error.h"
 
 namespace turnstile::frontend::ir {
@@ -43,14 +44,14 @@ std::string ptxOf(llvm::Module& module) {
     text += llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
   for (const llvm::Function& function : module) {
     if (llvm::StringRef name = function.getName(); name.consume_front("llvm.nvvm."))
-      text += ptxOfIntrinsic(name).value_or("");
+      text += ptx::ptxOfIntrinsic(name).value_or("");
   }
   return text;
 }
 
 // The lowering makes calls of these itself, so the linker cannot see that they are needed.
-bool isCalledImplicitly(llvm::StringRef name, Side side, std::string_view ptx) {
-  if (side == Side::Device) return name.consume_front(ptxFunctionPrefix) && mayCallPtxFunction(ptx, name);
+bool isCalledImplicitly(llvm::StringRef name, Side side, std::string_view ptxText) {
+  if (side == Side::Device) return name.consume_front(ptx::runtimePrefix) && ptx::mayCallRuntime(ptxText, name);
   return name == "exit" || name == "__ts_at_program_end" || name == "__ts_status_ignored";
 }
 

@@ -1,10 +1,27 @@
 turnstile_llvm_library(ptx
   SOURCES
-    comparisons.cpp
-    conversions.cpp
-    float_computations.cpp
-    float_formats.cpp
+    barriers.cpp
+    bulk_copies.cpp
+    clusters.cpp
+    computations/comparisons.cpp
+    computations/conversions.cpp
+    computations/float_formats.cpp
+    computations/floats.cpp
+    computations/integers.cpp
+    context.cpp
+    control.cpp
     inline_ptx.cpp
-    integer_computations.cpp
-    ptx_syntax.cpp
+    matrix/instructions.cpp
+    memory.cpp
+    moves.cpp
+    pipelines.cpp
+    special_registers.cpp
+    syntax/body_parser.cpp
+    syntax/constants.cpp
+    syntax/declarations.cpp
+    syntax/scanner.cpp
+    syntax/scopes.cpp
+    syntax/statement.cpp
+    table.cpp
+    warps.cpp
   USES turnstile_emit)

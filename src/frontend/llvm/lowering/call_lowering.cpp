@@ -11,6 +11,7 @@
 #include "frontend/llvm/passes/passes.h"
 #include "frontend/llvm/primitives.h"
 #include "frontend/ptx/inline_ptx.h"
+#include "frontend/ptx/table.h"
 
 namespace turnstile::frontend::ir {
 namespace {
@@ -265,12 +266,12 @@ Scalars FunctionLowering::lowerTargetIntrinsic(llvm::CallInst& call, llvm::Strin
     return {};
   }
   constexpr llvm::StringRef prefix = "nvvm.";
-  const auto ptx = name.starts_with(prefix) ? ptxOfIntrinsic(name.drop_front(prefix.size())) : std::nullopt;
-  if (!ptx) throw Unmodelled(fmt::format("the intrinsic `llvm.{}`", name.str()));
+  const auto text = name.starts_with(prefix) ? ptx::ptxOfIntrinsic(name.drop_front(prefix.size())) : std::nullopt;
+  if (!text) throw Unmodelled(fmt::format("the intrinsic `llvm.{}`", name.str()));
   const Scalars results = freshRegisters(*call.getType());
   Scalars operands = results;
   for (llvm::Value* argument : call.args()) operands.push_back(scalarOf(*argument));
-  lowerPtx(*ptx, operands);
+  lowerPtx(*text, operands);
   return results;
 }
 
@@ -338,10 +339,11 @@ Scalars FunctionLowering::lowerAssembly(llvm::CallInst& call) {
 }
 
 void FunctionLowering::lowerPtx(std::string_view text, const Scalars& operands) {
-  emitPtx(out_, text, operands, [&](const std::string& name) -> std::optional<RuntimeFunction> {
+  ptx::emitAssembly(out_, text, operands, [&](const std::string& name) -> std::optional<ptx::RuntimeFunction> {
     llvm::Function* function = module_.module().getFunction(name);
     if (function == nullptr || function->isDeclaration()) return std::nullopt;
-    RuntimeFunction found{.id = module_.function(*function, side_), .results = typesOf(*function->getReturnType())};
+    ptx::RuntimeFunction found{.id = module_.function(*function, side_),
+                               .results = typesOf(*function->getReturnType())};
     for (llvm::Type* parameter : function->getFunctionType()->params()) {
       llvm::append_range(found.parameters, typesOf(*parameter));
     }

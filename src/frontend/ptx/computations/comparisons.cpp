@@ -1,8 +1,8 @@
 // PTX's `set` and `setp`.
 #include <array>
 
-#include "frontend/ptx/float_formats.h"
-#include "frontend/ptx/ptx_tables.h"
+#include "frontend/ptx/computations/float_formats.h"
+#include "frontend/ptx/table.h"
 
 namespace turnstile::frontend::ir::ptx {
 namespace {
@@ -52,44 +52,49 @@ Scalar holds(Emitter& out, int outcomes, Scalar left, Scalar right, bool isUnsig
 }
 
 // `set` writes 1.0 or all ones.
-Scalar asNumbers(const Computation& computation, const Scalars& conditions) {
-  Emitter& out = computation.out;
-  const std::string name = computation.statement.typeNames().front();
+Scalar asNumbers(Context& context, const Scalars& conditions) {
+  Emitter& out = context.out;
+  const std::string_view name = context.statement.typeNames().front();
   const auto format = floatFormatNamed(name);
-  const model::Type whole = format ? format->whole() : computation.statement.required(ptxTypeNamed(name));
+  const model::Type whole = format ? format->whole() : context.statement.required(typeNamed(name));
   const model::Type type = format ? format->number : types::bits(whole.width / conditions.size());
   Scalars numbers;
   for (const Scalar condition : conditions)
     numbers.push_back(out.pick(condition, out.constant(type, format ? 1 : -1), out.constant(type, 0)));
-  return format ? packFloats(computation, numbers, *format) : out.repack(numbers, {whole})[0];
+  return format ? packFloats(context, numbers, *format) : out.repack(numbers, {whole})[0];
 }
 
-}  // namespace
-
-Scalars compare(const Computation& computation) {
-  Emitter& out = computation.out;
-  const PtxStatement& statement = computation.statement;
+// `setp` has a second destination, for the opposite or for the upper half of a pair.
+void lowerComparison(Context& context) {
+  Emitter& out = context.out;
+  const Statement& statement = context.statement;
   statement.allowOnly("eq ne lt lo le ls gt hi ge hs num equ neu ltu leu gtu geu nan and or xor ftz");
   statement.require(!statement.typeNames().empty());
-  const std::string source = statement.typeNames().back();
+  const std::string_view source = statement.typeNames().back();
   const auto format = floatFormatNamed(source);
   const auto read = [&](size_t index) {
-    return format ? readFloats(computation, index, *format)
-                  : Scalars{computation.read(index, statement.required(ptxTypeNamed(source)))};
+    return format ? readFloats(context, index, *format)
+                  : Scalars{context.read(index, statement.required(typeNamed(source)))};
   };
   const Scalars left = read(1);
   const Scalars right = read(2);
-  const int outcomes = statement.required(modifierOf(relations, statement));
+  const int outcomes = statement.required(statement.modifierOf(relations));
   Scalars conditions;
   for (size_t i = 0; i < left.size(); ++i)
     conditions.push_back(holds(out, outcomes, left[i], right[i], !format && !source.starts_with('s')));
   const bool setsPredicates = statement.opcode == "setp";
   if (setsPredicates && conditions.size() == 1) conditions.push_back(out.invert(conditions[0]));
-  if (const auto connective = modifierOf(connectives, statement)) {
-    for (Scalar& condition : conditions)
-      condition = out.apply(*connective, condition, computation.read(3, types::boolean));
+  if (const auto connective = statement.modifierOf(connectives)) {
+    for (Scalar& condition : conditions) condition = out.apply(*connective, condition, context.read(3, types::boolean));
   }
-  return setsPredicates ? conditions : Scalars{asNumbers(computation, conditions)};
+  if (setsPredicates) return context.writePair(0, conditions[0], conditions[1]);
+  context.write(0, asNumbers(context, conditions));
 }
+
+constexpr auto instructions = std::to_array<Named<Lowering>>({{"set", lowerComparison}, {"setp", lowerComparison}});
+
+}  // namespace
+
+Family comparisonFamily() { return {.instructions = instructions}; }
 
 }  // namespace turnstile::frontend::ir::ptx

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "frontend/ptx/float_formats.h"
-#include "frontend/ptx/ptx_tables.h"
+#include "frontend/ptx/computations/float_formats.h"
+#include "frontend/ptx/table.h"
 
 namespace turnstile::frontend::ir::ptx {
 namespace {
@@ -12,14 +12,14 @@ namespace {
 using enum model::Arithmetic;
 
 template <Arithmetic Operation>
-Scalar plain(const Computation& computation, const Scalars& in) {
-  return computation.out.apply(Operation, in[0], in[1]);
+Scalar plain(Context& context, const Scalars& in) {
+  return context.out.apply(Operation, in[0], in[1]);
 }
 
-Scalar negate(const Computation& computation, const Scalars& in) { return computation.out.apply(Multiply, in[0], -1); }
+Scalar negate(Context& context, const Scalars& in) { return context.out.apply(Multiply, in[0], -1); }
 
-Scalar reciprocal(const Computation& computation, const Scalars& in) {
-  return computation.out.apply(Divide, computation.out.constant(in[0].type, 1), in[0]);
+Scalar reciprocal(Context& context, const Scalars& in) {
+  return context.out.apply(Divide, context.out.constant(in[0].type, 1), in[0]);
 }
 
 // An inexact sum is moved to the neighbour whose last bit is set, so that a narrower format then rounds it rightly.
@@ -34,22 +34,22 @@ uint64_t sumForNarrowing(std::span<const uint64_t> bits) {
   return (encoding - ((lost < 0) != (sum < 0) ? 1 : 0)) | 1U;
 }
 
-Scalar multiplyAdd(const Computation& computation, const Scalars& in) {
-  const bool isShort = computation.statement.typeNames().back().find("16") != std::string::npos;
-  if (!isShort) return callMaths(computation, "fma", in);
-  return computation.out.callPure("fma for 16 bits", types::f64, in, sumForNarrowing);
+Scalar multiplyAdd(Context& context, const Scalars& in) {
+  const bool isShort = context.statement.typeNames().back().find("16") != std::string::npos;
+  if (!isShort) return callMaths(context, "fma", in);
+  return context.out.callPure("fma for 16 bits", types::f64, in, sumForNarrowing);
 }
 
 // -0 counts as less than +0, and a NaN wins only with `.NaN`.
-Scalar extreme(const Computation& computation, const Scalars& in) {
-  Emitter& out = computation.out;
-  const bool isMax = computation.statement.opcode == "max";
-  Scalar result = callMaths(computation, isMax ? "fmax" : "fmin", in);
+Scalar extreme(Context& context, const Scalars& in) {
+  Emitter& out = context.out;
+  const bool isMax = context.statement.opcode == "max";
+  Scalar result = callMaths(context, isMax ? "fmax" : "fmin", in);
   if (out.lowering().rules().floatsAreReals) return result;
   const auto bitsOf = [&](Scalar number) { return out.reinterpret(number, types::bits(number.type.width)); };
   const Scalar ofEquals = out.reinterpret(out.apply(isMax ? And : Or, bitsOf(in[0]), bitsOf(in[1])), result.type);
   result = out.pick(out.test(Comparison::Equal, in[0], in[1]), ofEquals, result);
-  if (!computation.statement.has("NaN")) return result;
+  if (!context.statement.has("NaN")) return result;
   for (const Scalar number : in) result = out.pick(out.test(Comparison::Equal, number, number), result, number);
   return result;
 }
@@ -57,7 +57,7 @@ Scalar extreme(const Computation& computation, const Scalars& in) {
 struct Instruction {
   size_t arity;
   std::string_view modifiers;  // that it may have beside its type
-  Scalar (*compute)(const Computation&, const Scalars&) = nullptr;
+  Scalar (*compute)(Context&, const Scalars&) = nullptr;
   std::string_view function;  // of <math.h>, in place of `compute`
 };
 
@@ -82,25 +82,29 @@ constexpr auto instructions = std::to_array<Named<Instruction>>({
     {"tanh", {1, "approx", nullptr, "tanh"}},
 });
 
-}  // namespace
-
-Scalar computeFloat(const Computation& computation) {
-  const PtxStatement& statement = computation.statement;
+void lowerFloat(Context& context) {
+  const Statement& statement = context.statement;
   const Instruction instruction = statement.required(lookUp(instructions, statement.opcode));
   statement.allowOnly(instruction.modifiers);
   statement.require(statement.typeNames().size() == 1 && statement.operands.size() == 1 + instruction.arity);
   const FloatFormat format = statement.required(floatFormatNamed(statement.typeNames()[0]));
   std::vector<Scalars> arguments(format.elements);
   for (size_t index = 1; index <= instruction.arity; ++index) {
-    const Scalars elements = readFloats(computation, index, format);
+    const Scalars elements = readFloats(context, index, format);
     for (size_t i = 0; i < elements.size(); ++i) arguments[i].push_back(elements[i]);
   }
   Scalars results;
   for (const Scalars& in : arguments) {
-    results.push_back(instruction.compute != nullptr ? instruction.compute(computation, in)
-                                                     : callMaths(computation, instruction.function, in));
+    results.push_back(instruction.compute != nullptr ? instruction.compute(context, in)
+                                                     : callMaths(context, instruction.function, in));
   }
-  return packFloats(computation, results, format);
+  context.write(0, packFloats(context, results, format));
 }
+
+constexpr auto rows = rowsFor(instructions, lowerFloat);
+
+}  // namespace
+
+Family floatFamily() { return {.instructions = rows}; }
 
 }  // namespace turnstile::frontend::ir::ptx

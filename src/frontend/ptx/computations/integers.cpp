@@ -3,74 +3,24 @@
 #include <array>
 
 #include "frontend/emit/numbers.h"
-#include "frontend/ptx/computations.h"
-#include "frontend/ptx/ptx_tables.h"
+#include "frontend/ptx/table.h"
 
 namespace turnstile::frontend::ir::ptx {
 namespace {
 
 using enum model::Arithmetic;
 using enum model::Comparison;
-using model::Type;
 
 class IntegerInstruction {
  public:
-  explicit IntegerInstruction(const Computation& computation)
-      : computation_(computation),
-        out_(computation.out),
-        statement_(computation.statement),
+  explicit IntegerInstruction(Context& context)
+      : context_(context),
+        out_(context.out),
+        statement_(context.statement),
         type_(statement_.required(statement_.type())) {}
 
-  Scalar compute() {
-    struct Instruction {
-      Scalar (IntegerInstruction::*compute)();
-      std::string_view modifiers;  // that it may have beside its types
-    };
-    using Self = IntegerInstruction;
-    static constexpr auto instructions = std::to_array<Named<Instruction>>({
-        {"abs", {&Self::absolute}},
-        {"add", {&Self::sum, "cc sat"}},
-        {"addc", {&Self::sum, "cc"}},
-        {"and", {&Self::plain<And>}},
-        {"bfe", {&Self::extractField}},
-        {"bfi", {&Self::insertField}},
-        {"bfind", {&Self::findHighestBit, "shiftamt"}},
-        {"bmsk", {&Self::fieldMask, "clamp wrap"}},
-        {"brev", {&Self::reverse}},
-        {"clz", {&Self::countLeadingZeros}},
-        {"div", {&Self::quotient}},
-        {"dp2a", {&Self::dotProduct, "lo hi"}},
-        {"dp4a", {&Self::dotProduct}},
-        {"lop3", {&Self::lookUpBits}},
-        {"mad", {&Self::multiplyAdd, "lo hi wide cc"}},
-        {"madc", {&Self::multiplyAdd, "lo hi cc"}},
-        {"max", {&Self::extreme}},
-        {"min", {&Self::extreme}},
-        {"mul", {&Self::product, "lo hi wide"}},
-        {"neg", {&Self::negate}},
-        {"not", {&Self::invert}},
-        {"or", {&Self::plain<Or>}},
-        {"popc", {&Self::countOnes}},
-        {"prmt", {&Self::permute, "f4e b4e rc8 ecl ecr rc16"}},
-        {"rem", {&Self::quotient}},
-        {"shf", {&Self::funnelShift, "l r clamp wrap"}},
-        {"shl", {&Self::shift}},
-        {"shr", {&Self::shift}},
-        {"sub", {&Self::sum, "cc sat"}},
-        {"subc", {&Self::sum, "cc"}},
-        {"vadd", {&Self::video, "add"}},
-        {"vshl", {&Self::video, "add clamp"}},
-        {"vshr", {&Self::video, "add clamp"}},
-        {"xor", {&Self::plain<Xor>}},
-    });
-    const Instruction instruction = statement_.required(lookUp(instructions, statement_.opcode));
-    statement_.allowOnly(instruction.modifiers);
-    return (this->*instruction.compute)();
-  }
-
- private:
-  Scalar read(size_t index) { return computation_.read(index, type_); }
-  Scalar readWord(size_t index) { return computation_.read(index, types::i32); }
+  Scalar read(size_t index) { return context_.read(index, type_); }
+  Scalar readWord(size_t index) { return context_.read(index, types::i32); }
   Scalar word(int64_t value) { return out_.constant(types::i32, value); }
   [[nodiscard]] bool is(std::string_view opcode) const { return statement_.opcode == opcode; }
 
@@ -103,7 +53,9 @@ class IntegerInstruction {
   Scalar reverse() { return intrinsic("bitreverse", {read(1)})[0]; }
   Scalar countLeadingZeros() { return intrinsic("ctlz", {read(1)})[0]; }
   Scalar countOnes() { return intrinsic("ctpop", {read(1)})[0]; }
-  Scalar extreme() { return intrinsic((statement_.isSigned() ? "s" : "u") + statement_.opcode, {read(1), read(2)})[0]; }
+  Scalar extreme() {
+    return intrinsic((statement_.isSigned() ? "s" : "u") + std::string(statement_.opcode), {read(1), read(2)})[0];
+  }
   Scalar sum() { return withCarry(statement_.opcode.starts_with("add") ? "add" : "sub", read(1), read(2)); }
 
   Scalar quotient() {
@@ -122,10 +74,10 @@ class IntegerInstruction {
     Scalars result = intrinsic(checked, {left, right});
     if (takesCarry) {
       const Scalar first = result[1];
-      result = intrinsic(checked, {result[0], out_.castUnsigned(computation_.callRuntime("carry", {}), type_)});
+      result = intrinsic(checked, {result[0], out_.castUnsigned(context_.callRuntime("carry", {}), type_)});
       result[1] = out_.apply(Or, first, result[1]);
     }
-    if (statement_.has("cc")) computation_.callRuntime("set_carry", {result[1]});
+    if (statement_.has("cc")) context_.callRuntime("set_carry", {result[1]});
     return result[0];
   }
 
@@ -148,7 +100,7 @@ class IntegerInstruction {
 
   Scalar multiplyAdd() {
     const Scalar left = product();
-    return withCarry("add", left, computation_.read(3, left.type));
+    return withCarry("add", left, context_.read(3, left.type));
   }
 
   Scalar shift() {
@@ -169,7 +121,7 @@ class IntegerInstruction {
 
   // CUB 1.17 adds three numbers, or shifts and adds, by these.
   Scalar video() {
-    statement_.require(statement_.typeNames() == std::vector<std::string>(3, "u32"));
+    statement_.require(statement_.typeNames() == std::vector<std::string_view>(3, "u32"));
     statement_.require(is("vadd") || statement_.has("clamp"));
     const Scalar first =
         is("vadd") ? plain<Add>() : shifted(is("vshl") ? ShiftLeft : ShiftRightUnsigned, read(1), read(2));
@@ -232,7 +184,7 @@ class IntegerInstruction {
                                                            {"ecr", 0x3210'2210'1110'0000},
                                                            {"rc16", 0x3232'1010'3232'1010}});
     Scalar selectors = out_.castUnsigned(read(3), types::i64);
-    if (const auto mode = modifierOf(modes, statement_)) {
+    if (const auto mode = statement_.modifierOf(modes)) {
       const Scalar distance = out_.apply(ShiftLeft, out_.apply(And, selectors, 3), 4);
       selectors = out_.apply(ShiftRightUnsigned, out_.ofBits(types::i64, *mode), distance);
     }
@@ -248,12 +200,12 @@ class IntegerInstruction {
   }
 
   Scalar dotProduct() {
-    const std::vector<std::string> names = statement_.typeNames();
+    const std::vector<std::string_view> names = statement_.typeNames();
     statement_.require(names.size() == 2);
     const unsigned count = is("dp4a") ? 4 : 2;
     const Scalars left = out_.repack({read(1)}, std::vector(count, types::bits(32 / count)));
     const Scalars right = out_.repack({read(2)}, std::vector(4, types::bits(8)));
-    const auto widened = [&](Scalar part, const std::string& name) {
+    const auto widened = [&](Scalar part, std::string_view name) {
       return name == "s32" ? out_.castSigned(part, type_) : out_.castUnsigned(part, type_);
     };
     Scalar total = read(3);
@@ -264,14 +216,68 @@ class IntegerInstruction {
     return total;
   }
 
-  const Computation& computation_;
+ private:
+  Context& context_;
   Emitter& out_;
-  const PtxStatement& statement_;
+  const Statement& statement_;
   Type type_;
 };
 
+struct Instruction {
+  Scalar (IntegerInstruction::*compute)();
+  std::string_view modifiers;  // that it may have beside its types
+};
+
+using Self = IntegerInstruction;
+constexpr auto instructions = std::to_array<Named<Instruction>>({
+    {"abs", {&Self::absolute}},
+    {"add", {&Self::sum, "cc sat"}},
+    {"addc", {&Self::sum, "cc"}},
+    {"and", {&Self::plain<And>}},
+    {"bfe", {&Self::extractField}},
+    {"bfi", {&Self::insertField}},
+    {"bfind", {&Self::findHighestBit, "shiftamt"}},
+    {"bmsk", {&Self::fieldMask, "clamp wrap"}},
+    {"brev", {&Self::reverse}},
+    {"clz", {&Self::countLeadingZeros}},
+    {"div", {&Self::quotient}},
+    {"dp2a", {&Self::dotProduct, "lo hi"}},
+    {"dp4a", {&Self::dotProduct}},
+    {"lop3", {&Self::lookUpBits}},
+    {"mad", {&Self::multiplyAdd, "lo hi wide cc"}},
+    {"madc", {&Self::multiplyAdd, "lo hi cc"}},
+    {"max", {&Self::extreme}},
+    {"min", {&Self::extreme}},
+    {"mul", {&Self::product, "lo hi wide"}},
+    {"neg", {&Self::negate}},
+    {"not", {&Self::invert}},
+    {"or", {&Self::plain<Or>}},
+    {"popc", {&Self::countOnes}},
+    {"prmt", {&Self::permute, "f4e b4e rc8 ecl ecr rc16"}},
+    {"rem", {&Self::quotient}},
+    {"shf", {&Self::funnelShift, "l r clamp wrap"}},
+    {"shl", {&Self::shift}},
+    {"shr", {&Self::shift}},
+    {"sub", {&Self::sum, "cc sat"}},
+    {"subc", {&Self::sum, "cc"}},
+    {"vadd", {&Self::video, "add"}},
+    {"vshl", {&Self::video, "add clamp"}},
+    {"vshr", {&Self::video, "add clamp"}},
+    {"xor", {&Self::plain<Xor>}},
+});
+
+void lowerInteger(Context& context) {
+  const Instruction instruction = *lookUp(instructions, context.statement.opcode);
+  context.statement.allowOnly(instruction.modifiers);
+  IntegerInstruction integer(context);
+  context.statement.require(!isFloat(context.type()));
+  context.write(0, (integer.*instruction.compute)());
+}
+
+constexpr auto rows = rowsFor(instructions, lowerInteger);
+
 }  // namespace
 
-Scalar computeInteger(const Computation& computation) { return IntegerInstruction(computation).compute(); }
+Family integerFamily() { return {.instructions = rows}; }
 
 }  // namespace turnstile::frontend::ir::ptx

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "frontend/emit/numbers.h"
-#include "frontend/ptx/computations.h"
+#include "frontend/ptx/context.h"
 
 namespace turnstile::frontend::ir::ptx {
 
@@ -21,10 +21,10 @@ struct FloatFormat {
 std::optional<FloatFormat> floatFormatNamed(std::string_view name);
 
 // The elements of an operand, lowest first. Both functions apply the statement's `.ftz`.
-Scalars readFloats(const Computation& computation, size_t index, const FloatFormat& format);
+Scalars readFloats(Context& context, size_t index, const FloatFormat& format);
 // Rounds to nearest, and applies `.sat`, `.relu` and `.satfinite`.
-Scalar packFloats(const Computation& computation, Scalars numbers, const FloatFormat& format);
+Scalar packFloats(Context& context, Scalars numbers, const FloatFormat& format);
 
-Scalar callMaths(const Computation& computation, std::string_view name, const Scalars& arguments);
+Scalar callMaths(Context& context, std::string_view name, const Scalars& arguments);
 
 }  // namespace turnstile::frontend::ir::ptx

@@ -1,8 +1,8 @@
-#include "frontend/ptx/float_formats.h"
+#include "frontend/ptx/computations/float_formats.h"
 
 #include <algorithm>
 
-#include "frontend/ptx/ptx_tables.h"
+#include "frontend/ptx/named.h"
 
 namespace turnstile::frontend::ir::ptx {
 namespace {
@@ -22,19 +22,19 @@ Scalar numberLike(Emitter& out, Scalar like, double value) {
 }
 
 // A conversion flushes only its `float` side. The reals have no subnormal numbers.
-Scalar flushed(const Computation& computation, Scalar number, const FloatFormat& format) {
-  Emitter& out = computation.out;
-  const bool isSpared = computation.statement.opcode == "cvt" && format.element() != types::f32;
-  if (!computation.statement.has("ftz") || isSpared || out.lowering().rules().floatsAreReals) return number;
+Scalar flushed(Context& context, Scalar number, const FloatFormat& format) {
+  Emitter& out = context.out;
+  const bool isSpared = context.statement.opcode == "cvt" && format.element() != types::f32;
+  if (!context.statement.has("ftz") || isSpared || out.lowering().rules().floatsAreReals) return number;
   const double least = format.encoding == ShortFloat::Half ? 0x1p-14 : 0x1p-126;
   const Scalar limit = numberLike(out, number, format.number == types::f64 ? 0x1p-1022 : least);
-  const Scalar isSubnormal = out.test(Comparison::Less, callMaths(computation, "fabs", {number}), limit);
+  const Scalar isSubnormal = out.test(Comparison::Less, callMaths(context, "fabs", {number}), limit);
   return out.pick(isSubnormal, out.apply(Arithmetic::Multiply, number, numberLike(out, number, 0)), number);
 }
 
-Scalar limited(const Computation& computation, Scalar number, const FloatFormat& format) {
-  Emitter& out = computation.out;
-  const PtxStatement& statement = computation.statement;
+Scalar limited(Context& context, Scalar number, const FloatFormat& format) {
+  Emitter& out = context.out;
+  const Statement& statement = context.statement;
   const auto constant = [&](double value) { return numberLike(out, number, value); };
   const auto atLeast = [&](double low) {
     number = out.pick(out.test(Comparison::LessEqual, number, constant(low)), constant(low), number);
@@ -60,31 +60,27 @@ Scalar limited(const Computation& computation, Scalar number, const FloatFormat&
 
 std::optional<FloatFormat> floatFormatNamed(std::string_view name) { return lookUp(formats, name); }
 
-bool namesFloatType(const PtxStatement& statement) {
-  return std::ranges::any_of(statement.modifiers, [](const auto& name) { return floatFormatNamed(name).has_value(); });
-}
-
-Scalars readFloats(const Computation& computation, size_t index, const FloatFormat& format) {
-  Emitter& out = computation.out;
-  Scalars numbers{computation.read(index, format.whole())};
+Scalars readFloats(Context& context, size_t index, const FloatFormat& format) {
+  Emitter& out = context.out;
+  Scalars numbers{context.read(index, format.whole())};
   if (format.elements != 1) numbers = out.repack(numbers, std::vector(format.elements, format.element()));
   for (Scalar& number : numbers)
-    number = flushed(computation, format.encoding ? widenShortFloat(out, *format.encoding, number) : number, format);
+    number = flushed(context, format.encoding ? widenShortFloat(out, *format.encoding, number) : number, format);
   return numbers;
 }
 
-Scalar packFloats(const Computation& computation, Scalars numbers, const FloatFormat& format) {
-  Emitter& out = computation.out;
+Scalar packFloats(Context& context, Scalars numbers, const FloatFormat& format) {
+  Emitter& out = context.out;
   for (Scalar& number : numbers) {
     if (!format.encoding) number = out.castSigned(number, format.number);
-    number = limited(computation, flushed(computation, number, format), format);
+    number = limited(context, flushed(context, number, format), format);
     if (format.encoding) number = roundToShortFloat(out, *format.encoding, number);
   }
   return format.elements == 1 ? numbers.at(0) : out.repack(numbers, {format.whole()})[0];
 }
 
-Scalar callMaths(const Computation& computation, std::string_view name, const Scalars& arguments) {
-  return computation.statement.required(emitMaths(computation.out, name, arguments.at(0).type, arguments));
+Scalar callMaths(Context& context, std::string_view name, const Scalars& arguments) {
+  return context.statement.required(emitMaths(context.out, name, arguments.at(0).type, arguments));
 }
 
 }  // namespace turnstile::frontend::ir::ptx
