@@ -22,6 +22,7 @@ const std::vector<Spelling>& spellings() {
       {Language::Cpp, "c++", {".cc", ".cpp", ".cxx"}},
       {Language::OpenCl, "opencl", {".cl", ".ocl"}},
       {Language::Sim, "sim", {".sim"}},
+      {Language::Ptx, "ptx", {".ptx"}},
   };
   return table;
 }

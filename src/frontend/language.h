@@ -10,7 +10,7 @@
 
 namespace turnstile::frontend {
 
-enum class Language : uint8_t { Civl, Cuda, Hip, C, Cpp, OpenCl, Sim };
+enum class Language : uint8_t { Civl, Cuda, Hip, C, Cpp, OpenCl, Sim, Ptx };
 
 // As --language spells them.
 std::vector<std::string> languageNames();

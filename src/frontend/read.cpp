@@ -10,6 +10,7 @@
 #include "frontend/llvm/lowering/entry_points.h"
 #include "frontend/llvm/modules.h"
 #include "frontend/opencl/read.h"
+#include "frontend/ptx_module/read.h"
 #include "model/input_error.h"
 
 namespace turnstile::frontend::ir {
@@ -20,7 +21,8 @@ bool isWrittenIn(const SourceRequest& request, Language language) {
 }
 
 void refuseLoneKernel(const SourceRequest& request) {
-  if (request.kernel.isGiven()) throw model::InputError("only a kernel in CUDA, HIP or OpenCL C can be checked alone");
+  if (request.kernel.isGiven())
+    throw model::InputError("only a kernel in CUDA, HIP, OpenCL C or PTX can be checked alone");
 }
 
 model::Program readHostProgram(const SourceRequest& request) {
@@ -59,6 +61,7 @@ model::Program compareKernels(const ComparisonRequest& request) {
   return compareKernels(request, [](ProgramLowering& lowering, const KernelUser& use) {
     const std::optional<Language> language = lowering.request().language;
     if (language == Language::OpenCl) return opencl::withKernels(lowering, use);
+    if (language == Language::Ptx) return ptx::withKernels(lowering, use);
     return withCudaKernels(lowering, language == Language::Hip ? CudaDialect::Hip : CudaDialect::Cuda, use);
   });
 }

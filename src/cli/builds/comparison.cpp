@@ -26,7 +26,8 @@ bool isDifference(const Violation& violation) {
 frontend::SourceRequest prepared(frontend::SourceRequest source) {
   source.flags.flushesSubnormals = source.flags.approximatesFunctions = false;  // equality is over the reals
   source.language = prepareSource(source);
-  if (std::set{Language::Civl, Language::Cuda, Language::Hip, Language::OpenCl}.contains(*source.language))
+  if (std::set{Language::Civl, Language::Cuda, Language::Hip, Language::OpenCl, Language::Ptx}.contains(
+          *source.language))
     return source;
   throw InputError(
       fmt::format("`verify compare` takes kernels or CIVL-C programs; if {} has kernels, add --language cuda",

@@ -6,12 +6,14 @@
 #include <cstring>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "api/nearest_name.h"
 #include "cli/process/process_state.h"
 #include "frontend/civl/read.h"
 #include "frontend/cuda/headers.h"
 #include "frontend/opencl/read.h"
+#include "frontend/ptx_module/read.h"
 #include "frontend/read.h"
 #include "model/input_error.h"
 #include "system/text_file.h"
@@ -30,12 +32,19 @@ FrontEnd frontEndFor(Language language) {
   if (language == Language::Civl) return frontend::civl::read;
   if (language == Language::OpenCl) return frontend::ir::opencl::readKernels;
   if (language == Language::Sim) return frontend::ir::opencl::readSim;
+  if (language == Language::Ptx) return frontend::ir::ptx::read;
   return frontend::ir::read;
 }
 
 Language languageOf(const frontend::SourceRequest& request, const fs::path& file) {
   if (const auto language = request.languageOf(file)) return *language;
   throw model::InputError(fmt::format("cannot tell the language of {}: name it with --language", file.string()));
+}
+
+// PTX numbers its parameters, so `--arg 3=V` is short for `--arg param_3=V`.
+void namePositions(frontend::KernelRequest& kernel) {
+  for (auto& [name, value] : std::exchange(kernel.arguments, {}))
+    kernel.arguments[name.find_first_of("0123456789") == 0 ? "param_" + name : name] = std::move(value);
 }
 
 fs::path runtimeFolder() {
@@ -89,12 +98,14 @@ Language prepareSource(frontend::SourceRequest& request) {
   request.precompiledFolder = runtimeFolder().replace_filename("precompiled");
   // A C or C++ file may turn out to be CUDA.
   if (frontEndFor(language) == frontend::ir::read) request.cudaToolkit = frontend::ir::findCudaToolkit(request.flags);
+  if (language == Language::Ptx) namePositions(request.kernel);
   if (request.kernel.isGiven() && (language == Language::Civl || language == Language::Sim)) {
     throw model::InputError(
         "--kernel, --grid, --block, --shared, --entry, --arg and --assume apply to CUDA, HIP and OpenCL C");
   }
   if (const frontend::KernelRequest& kernel = request.kernel; !kernel.entry.empty()) {
-    if (language == Language::OpenCl) throw model::InputError("--entry names a host function in CUDA or HIP");
+    if (language == Language::OpenCl || language == Language::Ptx)
+      throw model::InputError("--entry names a host function in CUDA or HIP");
     if (!(kernel.name + kernel.grid + kernel.block + kernel.sharedBytes).empty())
       throw model::InputError(
           "--entry takes its launches from the function; leave out --kernel, --grid, --block and --shared");

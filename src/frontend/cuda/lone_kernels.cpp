@@ -1,11 +1,7 @@
 // Compiles the device side of one file, for a harness that launches its kernels.
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 
-#include <cstdlib>
-#include <memory>
 #include <utility>
 
 #include "frontend/clang/bitcode.h"
@@ -93,15 +89,6 @@ void refuseToSkip(const std::string& gap, bool hasOtherKernels, const SourceRequ
   if (request.survey) request.survey->gap = gap;
 }
 
-std::string qualifiedNameOf(const llvm::Function& function) {
-  // Clang makes the name of a static kernel unique to its file.
-  std::string symbol = function.getName().split("__intern__").first.str();
-  llvm::ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(symbol.c_str())) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
-  return llvm::join(llvm::split(name.get(), "(anonymous namespace)::"), "");
-}
-
 std::vector<NamedKernel> kernelsOf(llvm::Module& module, const std::string& wanted) {
   if (llvm::GlobalVariable* instance = module.getNamedGlobal("__ts_wanted_instance")) {
     return {{wanted, llvm::cast<llvm::Function>(instance->getInitializer()->stripPointerCasts())}};
@@ -109,10 +96,13 @@ std::vector<NamedKernel> kernelsOf(llvm::Module& module, const std::string& want
   std::vector<NamedKernel> kernels;
   for (llvm::Function& function : module) {
     if (function.getCallingConv() != llvm::CallingConv::PTX_Kernel || function.isDeclaration()) continue;
-    if (!function.getName().contains("__thrust_kernel")) kernels.push_back({qualifiedNameOf(function), &function});
+    if (!function.getName().contains("__thrust_kernel"))
+      kernels.push_back({qualifiedNameOfFunction(function.getName()), &function});
   }
   return kernels;
 }
+
+}  // namespace
 
 uint64_t dynamicSharedBytes(ModuleLowering& device) {
   ProgramLowering& lowering = device.lowering();
@@ -129,8 +119,6 @@ uint64_t dynamicSharedBytes(ModuleLowering& device) {
       "each block has 48 KiB of dynamic shared memory; --shared sets it");
   return defaultSharedBytes;
 }
-
-}  // namespace
 
 model::Program withCudaKernels(ProgramLowering& lowering, CudaDialect dialect, const KernelUser& use) {
   const SourceRequest& request = lowering.request();

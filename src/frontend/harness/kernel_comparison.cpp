@@ -23,6 +23,7 @@ constexpr double roundingShare = 0.01;
 struct ComparedKernel {
   ModuleLowering* device = nullptr;
   llvm::Function* kernel = nullptr;
+  KernelRequest launch;
   std::function<void(LoneLaunch&, const LaunchSizes&)> run;
 };
 
@@ -151,6 +152,7 @@ class KernelComparison {
                                const KernelRunner& run) {
       const size_t chosen = chooseOne(side, kernels);
       kernels_.at(side) = {&device, kernels[chosen].function,
+                           launchOf(request_->sides.at(side).kernel, kernels, {chosen}),
                            [&](LoneLaunch& launch, const LaunchSizes& sizes) { run(chosen, launch, sizes); }};
       return side == 0 ? read(1, reader) : compose();
     };
@@ -172,8 +174,8 @@ class KernelComparison {
 
   // A range that both sides are given is one input.
   LaunchSizes sizesOf(size_t side, Emitter& out, std::vector<InputValue>& inputs) const {
-    const KernelRequest& own = request_->sides.at(side).kernel;
-    const KernelRequest& other = request_->sides.at(1 - side).kernel;
+    const KernelRequest& own = kernels_.at(side).launch;
+    const KernelRequest& other = kernels_.at(1 - side).launch;
     const std::string prefix = fmt::format("{}-", optionPrefixes.at(side));
     if (own.grid.empty() || own.block.empty()) {
       throw model::InputError(

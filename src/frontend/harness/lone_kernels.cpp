@@ -1,8 +1,12 @@
 #include "frontend/harness/lone_kernels.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 
 #include "frontend/harness/annotations.h"
 #include "frontend/harness/kernel_arguments.h"
@@ -66,6 +70,16 @@ Operand emitExtent(Emitter& out, const Extent& extent, std::vector<InputValue>& 
 
 }  // namespace
 
+std::string qualifiedNameOfFunction(std::string_view symbol) {
+  // Clang makes the name of a static kernel unique to its file.
+  std::string plain = llvm::StringRef(symbol).split("__intern__").first.str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (plain.size() > longestDemangled || demangler.partialDemangle(plain.c_str()) || !demangler.isFunction())
+    return plain;
+  const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
+  return llvm::join(llvm::split(name.get(), "(anonymous namespace)::"), "");
+}
+
 bool isCalled(std::string_view function, std::string_view name) {
   const std::string_view plain = function.substr(0, function.find('<'));
   return function == name || plain == name || plain.ends_with("::" + std::string(name));
@@ -84,12 +98,33 @@ std::vector<size_t> chooseKernels(const SourceRequest& request, const std::vecto
     if (name.empty() || isCalled(kernels[i].name, name)) chosen.push_back(i);
   }
   if (chosen.empty()) {
-    const char* hint =
-        request.language == Language::OpenCl ? "" : ". A template that it never uses needs its arguments";
+    const char* hint = request.language == Language::OpenCl || request.language == Language::Ptx
+                           ? ""
+                           : ". A template that it never uses needs its arguments";
     throw model::NoSuchKernel(
         fmt::format("{} has no kernel `{}`; its kernels are {}{}", file, name, fmt::join(names, ", "), hint));
   }
   return chosen;
+}
+
+KernelRequest launchOf(KernelRequest request, const std::vector<NamedKernel>& kernels,
+                       const std::vector<size_t>& chosen) {
+  const bool isGiven = !request.block.empty();
+  const auto boundsOf = [](const std::string& block) {
+    std::vector<std::pair<uint64_t, uint64_t>> bounds;
+    for (const Extent& extent : parseExtents("block", block)) bounds.emplace_back(extent.low, extent.high);
+    bounds.resize(3, {1, 1});
+    return bounds;
+  };
+  if (!isGiven) request.block = kernels[chosen.front()].requiredBlock;
+  for (const size_t index : chosen) {
+    const NamedKernel& kernel = kernels[index];
+    if (!isGiven && kernel.requiredBlock != request.block)
+      throw InputError("the kernels require different blocks; choose one with --kernel NAME");
+    if (!kernel.requiredBlock.empty() && boundsOf(kernel.requiredBlock) != boundsOf(request.block))
+      throw InputError(fmt::format("{} requires --block {}, not {}", kernel.name, kernel.requiredBlock, request.block));
+  }
+  return request;
 }
 
 LaunchSizes emitLaunchSizes(Emitter& out, const KernelRequest& request, const std::array<std::string, 2>& prefixes,
@@ -112,7 +147,8 @@ model::Program lowerKernelsAlone(ModuleLowering& device, const std::vector<Named
   ProgramLowering& lowering = device.lowering();
   const SourceRequest& request = lowering.request();
   const std::vector<size_t> chosen = chooseKernels(request, kernels);
-  if (request.kernel.grid.empty() || request.kernel.block.empty()) {
+  const KernelRequest launched = launchOf(request.kernel, kernels, chosen);
+  if (launched.grid.empty() || launched.block.empty()) {
     throw InputError("a kernel that is checked alone needs its launch: add --grid BLOCKS and --block THREADS");
   }
   if (!request.programArguments.empty())
@@ -129,7 +165,7 @@ model::Program lowerKernelsAlone(ModuleLowering& device, const std::vector<Named
   const model::FunctionId start = lowering.builder().declare("the launch", 0);
   Emitter out(lowering, start);
   std::vector<InputValue> inputs;
-  const LaunchSizes sizes = emitLaunchSizes(out, request.kernel, {}, inputs);
+  const LaunchSizes sizes = emitLaunchSizes(out, launched, {}, inputs);
   lowering.rules().hasLaunchRanges = !inputs.empty();
   KernelArguments arguments(request.kernel, inputs);
   for (const size_t index : chosen) arguments.expect(*kernels[index].function);

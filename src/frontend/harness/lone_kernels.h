@@ -15,6 +15,7 @@ struct NamedKernel {
   llvm::Function* function = nullptr;
   ModuleLowering* device = nullptr;          // of its module, where the kernels are in several
   std::function<void(LoneLaunch&)> prepare;  // if it is set, it may redefine parameters before they get arguments
+  std::string requiredBlock;                 // as --block spells it, if the kernel can be launched with no other
 };
 
 // Launches the kernel of that index, and waits for it.
@@ -24,11 +25,21 @@ using KernelRunner = std::function<void(size_t kernel, LoneLaunch& launch, const
 using KernelUser = std::function<model::Program(ModuleLowering& device, const std::vector<NamedKernel>& kernels,
                                                 const KernelRunner& run)>;
 
+// The demangler recurses, so it gets no longer symbol.
+inline constexpr size_t longestDemangled = 1 << 14;
+
+// With its namespaces and template arguments, but without its parameters.
+std::string qualifiedNameOfFunction(std::string_view symbol);
+
 // A template's name stands for all of its instances, and a namespace may be left out.
 bool isCalled(std::string_view function, std::string_view name);
 
 // The indices of those that the request names, or else of all. Throws model::InputError if there is none.
 std::vector<size_t> chooseKernels(const SourceRequest& request, const std::vector<NamedKernel>& kernels);
+
+// The request, with the block that the chosen kernels require. Throws model::InputError if that is not one block.
+KernelRequest launchOf(KernelRequest request, const std::vector<NamedKernel>& kernels,
+                       const std::vector<size_t>& chosen);
 
 // A range becomes one of `inputs`, whose name starts with the prefix for the grid or the block.
 LaunchSizes emitLaunchSizes(Emitter& out, const KernelRequest& request, const std::array<std::string, 2>& prefixes,

@@ -39,7 +39,7 @@ bool isNewOrDelete(llvm::StringRef symbol) {
 
 // All the PTX that the module may execute, as one text.
 std::string ptxOf(llvm::Module& module) {
-  std::string text;
+  std::string text = module.getModuleInlineAsm();
   for (const llvm::CallInst* call : instructionsOf<llvm::CallInst>(module, std::mem_fn(&llvm::CallInst::isInlineAsm)))
     text += llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
   for (const llvm::Function& function : module) {
@@ -76,6 +76,13 @@ llvm::Module& Modules::parse(std::string_view bitcode) {
   lowering_->hasPaddedStructure() |= llvm::any_of(module.getIdentifiedStructTypes(), [&](llvm::StructType* type) {
     return type->isSized() && module.getDataLayout().getStructLayout(type)->hasPadding();
   });
+  return module;
+}
+
+llvm::Module& Modules::createForNvptx() {
+  llvm::Module& module = *modules_.emplace_back(std::make_unique<llvm::Module>("program", *context_));
+  module.setTargetTriple(llvm::Triple("nvptx64-nvidia-cuda"));
+  module.setDataLayout("e-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64");
   return module;
 }
 

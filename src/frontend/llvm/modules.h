@@ -27,6 +27,7 @@ class Modules {
   ~Modules();
 
   llvm::Module& parse(std::string_view bitcode);
+  llvm::Module& createForNvptx();  // an empty one
 
   // Merges the parts, which it uses up, and adds what they need of the libraries, in that order, and of the C library.
   // Throws model::InputError if two parts define one symbol.

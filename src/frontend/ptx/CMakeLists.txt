@@ -19,6 +19,7 @@ turnstile_llvm_library(ptx
     syntax/body_parser.cpp
     syntax/constants.cpp
     syntax/declarations.cpp
+    syntax/module.cpp
     syntax/scanner.cpp
     syntax/scopes.cpp
     syntax/statement.cpp

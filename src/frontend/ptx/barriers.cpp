@@ -10,8 +10,8 @@ void lowerBarrier(Context& context) {
   statement.allowOnly("cta sync arrive red popc and or aligned");
   const auto number = [&](size_t index) { return context.read(index, types::i32); };
   const Scalar wholeBlock = out.constant(types::i32, 0);
-  const Scalar site =
-      out.constant(types::i32, statement.opcode == "bar" || statement.has("aligned") ? context.site() : 0);
+  const bool isAligned = statement.opcode == "bar" || statement.has("aligned");
+  const Scalar site = out.constant(types::i32, isAligned ? context.site() : 0);
   if (statement.has("arrive")) {
     context.callRuntime("barrier_arrive", {number(0), number(1), site});
   } else if (statement.has("red")) {
@@ -23,6 +23,8 @@ void lowerBarrier(Context& context) {
     const Scalar total = context.callRuntime("barrier_popc", {number(1), count, site, counted});
     context.write(
         0, statement.has("popc") ? total : out.test(needsAll ? Comparison::Equal : Comparison::NotEqual, total, 0));
+  } else if (context.operandCount() == 1 && isAligned && out.bitsOf(number(0).operand) == 0U) {
+    out.barrier(model::Scope::Block, out.word(model::fenceShared | model::fenceGlobal));
   } else {
     context.callRuntime("barrier_sync", {number(0), context.operandCount() > 1 ? number(1) : wholeBlock, site});
   }

@@ -53,16 +53,24 @@ Context::Context(Emitter& emitter, Environment& environment, const Body& body, S
   for (size_t id = 0; id < body.labels.size(); ++id) labels_.push_back(out.newLabel());
 }
 
-void Context::lower(const Statement& next) {
+void Context::lower(const Statement& next, const std::function<void()>& lowering) {
   statement = next;
   dropCacheHints(statement);
   const model::Label skip = out.newLabel();
   site_ = model::raw(skip) + 1;
   out.attempt([&] {
     if (statement.guard) out.jumpUnless(read(*statement.guard, types::boolean).operand, skip);
-    statement.required(selectInstruction(statement))(*this);
+    lowering();
   });
   out.place(skip);
+}
+
+void Context::lowerByTable() { statement.required(selectInstruction(statement))(*this); }
+
+Operand Context::copyOf(Operand value) {
+  const Operand copy = out.newRegister();
+  out.move(copy, value);
+  return copy;
 }
 
 const PtxOperand& Context::operand(size_t index) const {
@@ -73,10 +81,11 @@ const PtxOperand& Context::operand(size_t index) const {
 Scalar Context::fit(Scalar value, Type to) {
   if (value.type == to) return value;
   if (to == types::boolean) return out.isNonZero(value);
-  const Scalar bits = out.reinterpret(value, types::bits(value.type.width));
+  // The engine's registers have no type, so the same bits need no instruction.
+  const Scalar bits{value.operand, types::bits(value.type.width)};
   const Type width = types::bits(to.width);
   const bool extendsSign = statement.isSigned() && value.type != types::boolean;
-  return out.reinterpret(extendsSign ? out.castSigned(bits, width) : out.castUnsigned(bits, width), to);
+  return {(extendsSign ? out.castSigned(bits, width) : out.castUnsigned(bits, width)).operand, to};
 }
 
 std::optional<Scalar> Context::registerOf(const PtxOperand& source) const {
@@ -110,9 +119,7 @@ Scalar Context::readLiteral(const PtxOperand& literal, Type as) {
     return out.ofBits(as, as == types::boolean && literal.value != 0 ? 1 : literal.value);
   }
   statement.require(as.width >= 32);
-  const Type written = literal.is(Kind::Single) ? types::f32 : types::f64;
-  if (written.width == as.width) return out.ofBits(as, literal.value);
-  return out.ofBits(as, encodeFloat(as.width == 32 ? types::f32 : types::f64, decodeFloat(written, literal.value)));
+  return out.ofBits(as, floatLiteralAs(literal, as.width));
 }
 
 // The value of a variable's name is its address in its own state space.
@@ -148,10 +155,7 @@ void Context::writeVector(size_t index, Scalars values) {
   const PtxOperand& target = operand(index);
   statement.require(values.size() == (target.is(Kind::Vector) ? target.elements.size() : 1));
   if (values.size() == 1) return write(target, values[0]);
-  for (Scalar& value : values) {
-    const Operand original = std::exchange(value.operand, out.newRegister());
-    out.move(value.operand, original);
-  }
+  for (Scalar& value : values) value.operand = copyOf(value.operand);
   for (size_t i = 0; i < values.size(); ++i) write(target.elements[i], values[i]);
 }
 
@@ -162,30 +166,31 @@ void Context::writePair(size_t index, Scalar first, Scalar second) {
   write(target.elements[1], second);
 }
 
-Operand Context::pointerOf(const PtxOperand& address, StateSpace space) {
+Place Context::placeAt(const PtxOperand& address, StateSpace space) {
   const PtxOperand& base = address.elements[0];
   const auto distance = static_cast<int64_t>(address.value);
-  if (const auto place = base.is(Kind::Variable) || base.is(Kind::Symbol) ? environment_->placeOf(base) : std::nullopt)
-    return out.advance(place->pointer, distance);
+  if (const auto place = base.is(Kind::Register) ? environment_->placeIn(base, space) : environment_->placeOf(base))
+    return {out.advance(place->pointer, distance), place->space};
   const Scalar value = base.is(Kind::Integer) ? read(base, types::pointer) : statement.required(registerOf(base));
   statement.require(!isFloat(value.type));
   // The base alone may lie outside the variable, as after `add r, array, -4`.
   if (isShared(space))
-    return widenPointer(out, distance == 0 ? value : out.apply(Arithmetic::Add, value, distance)).operand;
+    return {widenPointer(out, distance == 0 ? value : out.apply(Arithmetic::Add, value, distance)).operand};
   statement.require(value.type == types::pointer);
-  const Operand pointer = out.newRegister();  // a load may overwrite the register of its own address
-  out.move(pointer, value.operand);
-  return out.advance(pointer, distance);
+  return {out.advance(copyOf(value.operand), distance)};  // a load may overwrite the register of its own address
 }
 
 Operand Context::address(size_t index, StateSpace space) {
   statement.require(operand(index).is(Kind::Address) && operand(index).elements.size() == 1);
-  return pointerOf(operand(index), space);
+  return placeAt(operand(index), space).pointer;
 }
 
 // The access itself finds fault with a pointer to the host's memory or to nothing.
 Operand Context::addressInItsSpace(size_t index, StateSpace space) {
-  const Operand pointer = address(index, space);
+  statement.require(operand(index).is(Kind::Address) && operand(index).elements.size() == 1);
+  const Place place = placeAt(operand(index), space);
+  const Operand pointer = place.pointer;
+  if (place.space == space) return pointer;
   const auto exclude = [&](std::initializer_list<model::Space> spaces) {
     const Scalar actual{out.inspect(model::ObjectProperty::Space, pointer), types::i64};
     for (const model::Space other : spaces) {
@@ -202,7 +207,7 @@ Operand Context::addressInItsSpace(size_t index, StateSpace space) {
 Context::TensorAddress Context::tensorAddress(size_t index) {
   const PtxOperand& given = operand(index);
   statement.require(given.is(Kind::Address) && given.elements.size() == 2);
-  return {pointerOf(given, StateSpace::Generic), readVector(given.elements[1], types::i32)};
+  return {placeAt(given, StateSpace::Generic).pointer, readVector(given.elements[1], types::i32)};
 }
 
 model::Ordering Context::ordering(MemoryOrder byDefault) const {

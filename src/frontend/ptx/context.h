@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "frontend/emit/emitter.h"
+#include "frontend/ptx/runtime_function.h"
 #include "frontend/ptx/syntax/body.h"
 
 namespace turnstile::frontend::ir::ptx {
@@ -19,13 +21,7 @@ inline constexpr int lanesPerWarp = 32;
 // Functions of the runtime with this prefix implement the instructions that need more than a primitive.
 inline constexpr std::string_view runtimePrefix = "__ts_ptx_";
 
-struct RuntimeFunction {
-  model::FunctionId id{};
-  std::vector<Type> parameters;
-  std::vector<Type> results;
-};
-
-// Where a variable or a function is.
+// Where a variable or a function is, or what a register points to. The space is Generic unless it is certain.
 struct Place {
   Operand pointer;
   StateSpace space = StateSpace::Generic;
@@ -38,6 +34,8 @@ class Environment {
 
   virtual std::optional<RuntimeFunction> runtimeFunction(const std::string& symbol) = 0;
   virtual std::optional<Place> placeOf(const PtxOperand& /*variableOrSymbol*/) { return std::nullopt; }
+  // For a register that is the base of an address in that space.
+  virtual std::optional<Place> placeIn(const PtxOperand& /*base*/, StateSpace /*space*/) { return std::nullopt; }
 };
 
 // Whatever is not modelled, a missing operand included, throws Unmodelled with the statement's text.
@@ -47,8 +45,13 @@ class Context {
   Context(Emitter& emitter, Environment& environment, const Body& body, Scalars given = {});
 
   // Emits one statement of the body under its guard, or else an instruction that answers `unknown`.
-  void lower(const Statement& next);
+  void lower(const Statement& next) {
+    lower(next, [this] { lowerByTable(); });
+  }
+  void lower(const Statement& next, const std::function<void()>& lowering);
+  void lowerByTable();
   [[nodiscard]] model::Label label(uint32_t id) const { return labels_[id]; }
+  void setLabel(uint32_t id, model::Label target) { labels_[id] = target; }
 
   Emitter& out;
   // The one being lowered. Its cache hints are gone, and so is the last operand if that was a cache policy.
@@ -72,6 +75,7 @@ class Context {
   [[nodiscard]] std::optional<Scalar> registerOf(const PtxOperand& source) const;
   uint64_t immediate(size_t index);  // of an operand that must be a constant
   Scalar fit(Scalar value, Type to);
+  Operand copyOf(Operand value);  // in a new register
 
   // Nothing is written to `_`.
   void write(size_t index, Scalar value) { write(operand(index), value); }
@@ -107,7 +111,7 @@ class Context {
   bool callRuntimeInstruction();
 
  private:
-  Operand pointerOf(const PtxOperand& address, StateSpace space);
+  Place placeAt(const PtxOperand& address, StateSpace space);
   Scalar readLiteral(const PtxOperand& literal, Type as);
   Scalar readSymbol(const PtxOperand& symbol);
 

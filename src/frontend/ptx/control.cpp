@@ -10,14 +10,30 @@ void lowerBranch(Context& context) {
   context.out.jump(context.label(context.operand(0).id));
 }
 
+void lowerBranchByIndex(Context& context) {
+  Emitter& out = context.out;
+  context.statement.allowOnly("uni");
+  context.statement.require(context.operand(1).is(PtxOperand::Kind::Label));
+  const Scalar index = context.read(0, types::i32);
+  const std::vector<PtxOperand>& targets = context.body().labels[context.operand(1).id].targets;
+  out.checkIndex(types::i32, index.operand, out.word(targets.size()), context.operand(1).name);
+  for (int64_t place = 0; const PtxOperand& target : targets) {
+    context.statement.require(target.is(PtxOperand::Kind::Label));
+    out.jumpIf(out.test(Comparison::Equal, index, place++).operand, context.label(target.id));
+  }
+  out.unsupported({"a branch by an index that is out of bounds"});
+}
+
 void lowerExit(Context& context) { context.out.exit(); }
 
 void lowerTrap(Context& context) {
   context.out.check(context.out.word(0), ViolationKind::Assertion, {"the thread executes `trap`"});
+  context.out.exit();
 }
 
 constexpr auto instructions = std::to_array<Named<Lowering>>({
     {"bra", lowerBranch},
+    {"brx.idx", lowerBranchByIndex},
     {"exit", lowerExit},
     {"nanosleep", lowerAsHint},
     {"trap", lowerTrap},

@@ -13,7 +13,8 @@ void lowerAccess(Context& context) {
   Emitter& out = context.out;
   const Statement& statement = context.statement;
   statement.allowOnly(
-      "global shared local const weak volatile relaxed acquire release cta gpu sys nc ca cg cs lu cv wb wt v2 v4");
+      "global shared local const param param::entry param::func weak volatile relaxed acquire release cta gpu sys nc "
+      "ca cg cs lu cv wb wt v2 v4");
   const bool isLoad = statement.opcode == "ld";
   const Type type = context.type();
   const Operand base = context.addressInItsSpace(isLoad ? 1 : 0);

@@ -339,16 +339,8 @@ Scalars FunctionLowering::lowerAssembly(llvm::CallInst& call) {
 }
 
 void FunctionLowering::lowerPtx(std::string_view text, const Scalars& operands) {
-  ptx::emitAssembly(out_, text, operands, [&](const std::string& name) -> std::optional<ptx::RuntimeFunction> {
-    llvm::Function* function = module_.module().getFunction(name);
-    if (function == nullptr || function->isDeclaration()) return std::nullopt;
-    ptx::RuntimeFunction found{.id = module_.function(*function, side_),
-                               .results = typesOf(*function->getReturnType())};
-    for (llvm::Type* parameter : function->getFunctionType()->params()) {
-      llvm::append_range(found.parameters, typesOf(*parameter));
-    }
-    return found;
-  });
+  ptx::emitAssembly(out_, text, operands,
+                    [&](const std::string& name) { return module_.runtimeFunction(name, side_); });
 }
 
 }  // namespace turnstile::frontend::ir

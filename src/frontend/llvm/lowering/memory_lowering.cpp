@@ -124,10 +124,7 @@ void FunctionLowering::locateSharedVariables(llvm::Value& value, llvm::DenseSet<
   if (variable == nullptr) {
     for (llvm::Value* operand : llvm::cast<llvm::User>(value).operands()) locateSharedVariables(*operand, seen);
   } else if (module_.spaceOf(*variable) == Space::Shared) {
-    const Operand address = variable->isDeclaration()
-                                ? out_.dynamicSharedAddress(out_.program().variable(describeDynamicShared(*variable)))
-                                : out_.sharedAddress(module_.global(*variable));
-    values_[variable] = {{address, types::pointer}};
+    values_[variable] = {{module_.sharedAddress(out_, *variable), types::pointer}};
   }
 }
 

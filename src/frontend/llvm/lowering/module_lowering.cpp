@@ -157,6 +157,22 @@ model::FunctionId ModuleLowering::function(llvm::Function& function, Side side) 
   return functions_[{&function, side}] = id;
 }
 
+std::optional<ptx::RuntimeFunction> ModuleLowering::runtimeFunction(const std::string& name, Side side) {
+  llvm::Function* found = module_->getFunction(name);
+  if (found == nullptr || found->isDeclaration()) return std::nullopt;
+  ptx::RuntimeFunction described{function(*found, side)};
+  for (const Slot& slot : slotsOf(*found->getReturnType())) described.results.push_back(slot.type);
+  for (llvm::Type* parameter : found->getFunctionType()->params()) {
+    for (const Slot& slot : slotsOf(*parameter)) described.parameters.push_back(slot.type);
+  }
+  return described;
+}
+
+Operand ModuleLowering::sharedAddress(Emitter& out, llvm::GlobalVariable& variable) {
+  if (!variable.isDeclaration()) return out.sharedAddress(global(variable));
+  return out.dynamicSharedAddress(out.program().variable(describeDynamicShared(variable)));
+}
+
 bool ModuleLowering::isReached(const llvm::Function& function, Side side) const {
   return functions_.contains({&function, side});
 }

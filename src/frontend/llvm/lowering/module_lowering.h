@@ -14,9 +14,12 @@
 #include "frontend/llvm/lowering/module_lowering.h"
 #include "frontend/llvm/passes/preparation.h"
 #include "frontend/llvm/targets.h"
+#include "frontend/ptx/runtime_function.h"
 #include "model/ir/type.h"
 
 namespace turnstile::frontend::ir {
+
+class Emitter;
 
 // One of the scalars that a value of an LLVM type is split into.
 struct Slot {
@@ -45,6 +48,8 @@ class ModuleLowering {
   model::FunctionId function(llvm::Function& function, Side side);
   [[nodiscard]] bool isReached(const llvm::Function& function, Side side) const;
   void lowerQueued();
+  // Likewise for the function of that name, if the module defines one.
+  std::optional<ptx::RuntimeFunction> runtimeFunction(const std::string& name, Side side);
 
   // Gives a body to a function that the module only declares.
   void provide(const std::string& name, model::FunctionId function) { provided_[name] = function; }
@@ -54,6 +59,7 @@ class ModuleLowering {
 
   // These may throw Unmodelled.
   model::GlobalId global(llvm::GlobalVariable& variable);
+  model::Operand sharedAddress(Emitter& out, llvm::GlobalVariable& variable);
   // Of a scalar of up to 64 bits. Nothing if it must be computed, as the address of a shared variable must.
   std::optional<uint64_t> bitsOf(llvm::Constant& constant, Side side);
   std::vector<Slot> slotsOf(llvm::Type& type);

@@ -36,6 +36,10 @@ struct Variable {
   std::vector<InitialValue> initialValues;
 
   [[nodiscard]] uint64_t bytes() const { return count * elementBytes; }
+  [[nodiscard]] bool isScalar() const { return !isArray && elementBytes <= 8; }  // so that it fits a register
+  [[nodiscard]] model::Type scalarType() const {
+    return typeNamed(typeName).value_or(model::types::bits(std::min(8 * elementBytes, 64U)));
+  }
 };
 
 struct Label {
@@ -49,7 +53,8 @@ struct Origin {
   uint32_t file = 0;
   uint32_t line = 0;
   uint32_t column = 0;
-  uint32_t inlinedAt = 0;  // an earlier origin, or 0
+  uint32_t inlinedAt = 0;    // an earlier origin, or 0
+  std::string_view comment;  // the rest of its line
 };
 
 struct Body {

@@ -60,8 +60,7 @@ std::string_view BodyParser::parseRegister(const Variable& type) {
     scanner_->expect(">");
   }
   const uint32_t halves = type.typeName == "b128" ? 2 : 1;
-  const model::Type held = typeNamed(type.typeName).value_or(model::types::bits(8 * type.elementBytes / halves));
-  scopes_.declareRegister(name, held, static_cast<uint32_t>(type.count) * halves, count);
+  scopes_.declareRegister(name, type.scalarType(), static_cast<uint32_t>(type.count) * halves, count);
   return name;
 }
 
@@ -108,6 +107,7 @@ void BodyParser::parseOrigin() {
     const auto known = latestOrigins_.find({call.file, call.line, call.column});
     origin.inlinedAt = known != latestOrigins_.end() ? known->second : add(call);
   }
+  origin.comment = scanner_->lineAfterLastToken();
   origin_ = add(origin);
 }
 

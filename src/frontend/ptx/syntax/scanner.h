@@ -45,6 +45,11 @@ class Scanner {
   [[nodiscard]] bool at(std::string_view text) const { return current_.text == text; }
   // From the start of `first` to the end of the last token that was taken.
   [[nodiscard]] std::string_view textSince(const Token& first) const { return {first.text.data(), takenEnd_}; }
+  // Up to the end of that line, or to the next token.
+  [[nodiscard]] std::string_view lineAfterLastToken() const {
+    const std::string_view gap(takenEnd_, current_.text.data());
+    return gap.substr(0, gap.find('\n'));
+  }
 
   Token take();
   bool accept(std::string_view text);

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "frontend/emit/program_lowering.h"
+#include "frontend/emit/emitter.h"
 #include "frontend/text.h"
 
 namespace turnstile::frontend::ir::ptx {
@@ -39,6 +39,29 @@ std::optional<model::Type> typeNamed(std::string_view name) {
   if (name == "f64") return model::types::f64;
   if (name.find_first_of("bsu") != 0 || !isAmong(name.substr(1), {"8", "16", "32", "64"})) return std::nullopt;
   return model::types::bits(*parseNumber<unsigned>(name.substr(1)));
+}
+
+std::span<const PtxOperand> elementsOf(const PtxOperand& operand) {
+  const bool hasElements = operand.is(PtxOperand::Kind::Vector) || operand.is(PtxOperand::Kind::Pair);
+  return hasElements ? std::span(operand.elements) : std::span(&operand, 1);
+}
+
+uint64_t floatLiteralAs(const PtxOperand& literal, unsigned width) {
+  const model::Type written = literal.is(PtxOperand::Kind::Single) ? types::f32 : types::f64;
+  if (written.width == width) return literal.value;
+  return encodeFloat(width == 32 ? types::f32 : types::f64, decodeFloat(written, literal.value));
+}
+
+Call callOf(const Statement& statement) {
+  Call call;
+  for (const PtxOperand& operand : statement.operands) {
+    if (operand.is(PtxOperand::Kind::List)) {
+      (call.callee == nullptr ? call.results : call.arguments) = operand.elements;
+    } else if (call.callee == nullptr) {
+      call.callee = &operand;
+    }
+  }
+  return call;
 }
 
 bool Statement::has(std::string_view modifier) const { return llvm::is_contained(modifiers, modifier); }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -45,6 +46,10 @@ struct PtxOperand {
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
 };
 
+// The elements of a vector or a pair. Any other operand is its own only element.
+std::span<const PtxOperand> elementsOf(const PtxOperand& operand);
+uint64_t floatLiteralAs(const PtxOperand& literal, unsigned width);  // the encoding of a Single or a Double
+
 struct Statement {
   std::string_view text;  // without the semicolon
   Location location;
@@ -79,5 +84,14 @@ struct Statement {
   // Any modifier but the types and these words might change the meaning. "shared" also allows "shared::cta".
   void allowOnly(std::string_view words) const;
 };
+
+// The operands of `call (results), callee, (arguments)`.
+struct Call {
+  std::span<const PtxOperand> results;
+  const PtxOperand* callee = nullptr;
+  std::span<const PtxOperand> arguments;
+};
+
+Call callOf(const Statement& statement);
 
 }  // namespace turnstile::frontend::ir::ptx
