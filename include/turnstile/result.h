@@ -55,11 +55,19 @@ struct Location {
   std::vector<SourcePosition> callers;  // innermost first
 };
 
+struct ScheduledAccess {
+  std::string thread;
+  SourcePosition position;
+  std::string action;  // "reads `cache[2]` = 7"
+  bool races = false;
+};
+
 // A stretch of an execution. Threads that do the same one after another share a step.
 struct ScheduleStep {
   std::string thread;
-  SourcePosition position;  // where the stretch ends
-  std::string action;       // "waits at the barrier"
+  SourcePosition position;                // where the stretch ends
+  std::string action;                     // "waits at the barrier"
+  std::vector<ScheduledAccess> accesses;  // some of those that the stretch makes, in order
 };
 
 struct InputValue {
@@ -79,6 +87,18 @@ struct BufferNeed {
   std::optional<uint64_t> elements;  // none if open arguments or data leave it without a bound
 };
 
+// What is known of why nothing orders the two accesses of a data race.
+struct RaceCause {
+  // The narrowest group that holds both threads. `Device` is two launches or copies, and `System` includes the host.
+  enum class Span : uint8_t { Warp, Block, Grid, Device, System };
+  // `Wait`: one access is an asynchronous operation of a kernel that has not been waited for.
+  enum class Lack : uint8_t { Order, AcquireFence, AtomicScope, ProxyFence, Wait };
+
+  Span span = Span::System;
+  Lack lack = Lack::Order;
+  bool isInSharedMemory = false;  // which OpenCL calls local
+};
+
 struct Violation {
   ViolationKind kind = ViolationKind::Assertion;
   std::string message;
@@ -88,6 +108,7 @@ struct Violation {
   std::string output;  // the end of what the program has printed by then
   std::string advice;  // what usually fixes it, if that differs from the advice for its kind
   std::vector<OpenArgument> openArguments;
+  std::optional<RaceCause> race;
 };
 
 // A comment in the source that accepts findings of one kind on its line.

@@ -33,11 +33,15 @@ turnstile_library(explorer
     parallel/ranks.cpp
     parallel/workers.cpp
     races/access_history.cpp
+    races/async_monitor.cpp
+    races/async_order.cpp
     races/block_admission.cpp
     races/clock.cpp
     races/conflict_monitor.cpp
     races/happens_before.cpp
     races/object_history.cpp
+    races/phase_order.cpp
+    races/race_report.cpp
     reduction/canonical_form.cpp
     reduction/footprints.cpp
     reduction/scheduling_points.cpp

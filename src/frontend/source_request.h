@@ -22,6 +22,7 @@ struct KernelRequest {
   std::string name;
   std::string grid;
   std::string block;
+  std::string cluster;
   std::string sharedBytes;
   std::map<std::string, std::string> arguments;  // the text of each value, by name
   std::vector<std::string> assumptions;
@@ -29,7 +30,7 @@ struct KernelRequest {
   std::string appendix;  // source text that is compiled at the end of the first file
 
   [[nodiscard]] bool isGiven() const {
-    return !(name + grid + block + sharedBytes + entry).empty() || !arguments.empty() || !assumptions.empty();
+    return !(name + grid + block + cluster + sharedBytes + entry).empty() || !arguments.empty() || !assumptions.empty();
   }
 };
 
@@ -82,6 +83,8 @@ struct SourceRequest {
   bool showsOutput = false;                   // whether anyone will see what the program prints
   std::filesystem::path runtimeFolder;        // the installed runtime/
   std::filesystem::path precompiledFolder;    // its precompiled headers, if there are any
+  // Texts that are read in place of the user's files, by their canonical paths.
+  std::map<std::filesystem::path, std::string> replacedTexts;
   std::optional<CudaToolkit> cudaToolkit;
   CudaHeaders cudaHeaders = CudaHeaders::Precompiled;
   std::optional<GpuTarget> gpu;    // takes the place of the first of its vendor that the flags or the defaults give
@@ -98,6 +101,10 @@ struct SourceRequest {
   }
   // Whether a path belongs to the runtime or the system, whose lines reports leave out.
   [[nodiscard]] bool isRuntimeFile(std::string_view path) const;
+  // Null if the file is read as it is.
+  [[nodiscard]] const std::string* replacementOf(const std::filesystem::path& file) const;
+  // As system::readText, or its replacement.
+  [[nodiscard]] std::string textOf(const std::filesystem::path& file) const;
 };
 
 }  // namespace turnstile::frontend

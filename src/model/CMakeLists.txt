@@ -17,6 +17,8 @@ turnstile_library(model
     lanes/effects.cpp
     lanes/lane_exchange.cpp
     lanes/lane_operations.cpp
+    machine/async/accumulators.cpp
+    machine/async/async_operations.cpp
     machine/block_starter.cpp
     machine/control.cpp
     machine/data/arms.cpp
@@ -38,13 +40,17 @@ turnstile_library(model
     machine/memory/lifetimes.cpp
     machine/memory/memory_model.cpp
     machine/memory/promise_checker.cpp
+    machine/memory/shared_addresses.cpp
     machine/move_runner.cpp
     machine/output.cpp
     machine/scheduler.cpp
     machine/sync/barriers.cpp
+    machine/sync/cluster_barriers.cpp
+    machine/sync/collectives.cpp
     machine/sync/counting_barriers.cpp
     machine/sync/deadlocks.cpp
     machine/sync/retry_analysis.cpp
+    machine/sync/signals.cpp
     machine/sync/speculation.cpp
     machine/sync/spurious_failures.cpp
     machine/sync/test_watch.cpp
@@ -58,6 +64,7 @@ turnstile_library(model
     state/joins_ahead.cpp
     state/memory.cpp
     state/names.cpp
+    state/shared_window.cpp
     state/snapshot.cpp
     state/state.cpp
     thread_pool.cpp

@@ -154,7 +154,7 @@ class Routine {
                                 {},
                                 {},
                                 {},
-                                statement.blocksInCluster};
+                                {number(statement.blocksInCluster)}};
         return code_.move(handle(statement.number), statement.verb == Verb::Spawn
                                                         ? code_.spawn(function, inherited_)
                                                         : code_.launch(function, shape, inherited_));

@@ -20,7 +20,7 @@ using Dense = std::array<VectorClock::Times, threadCount>;
 Dense denseOf(const VectorClock& clock) {
   Dense dense;
   for (uint32_t i = 0; i < threadCount; ++i)
-    dense[i] = {clock.at(ThreadId{i}, FenceSpace::Shared), clock.at(ThreadId{i}, FenceSpace::Global)};
+    dense[i] = {clock.at(ThreadId{i}, Relation::Shared), clock.at(ThreadId{i}, Relation::Global)};
   return dense;
 }
 

@@ -16,7 +16,7 @@ __TURNSTILE_DEVICE unsigned long arrive(unsigned long* object, unsigned count) {
 extern "C" __device__ void __ts_ptx_object_init(unsigned long* object, unsigned expected) {
   __ts_check(expected - 1 < maxArrivals, __TS_API_MISUSE, "a barrier cannot expect %d arrivals", expected);
   __ts_check(__isShared(object), __TS_INVALID_POINTER, "an mbarrier must be in shared memory");
-  __ts_arrive_as(__TS_INITIALIZE_COUNTER, __TS_SCOPE_BLOCK, object, 0, expected);
+  __ts_arrive_as(__TS_INITIALIZE_OBJECT, __TS_SCOPE_BLOCK, object, 0, expected);
 }
 
 extern "C" __device__ void __ts_ptx_object_invalidate(unsigned long* object) { __ts_forget(object, sizeof *object); }

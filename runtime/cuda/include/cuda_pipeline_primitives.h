@@ -7,6 +7,8 @@
 __TURNSTILE_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t bytes, size_t zeros = 0) {
   __ts_ptx_copy(to, from, bytes, bytes - zeros);
 }
-__TURNSTILE_DEVICE void __pipeline_commit() { __ts_ptx_commit_copies(); }
-__TURNSTILE_DEVICE void __pipeline_wait_prior(size_t latest) { __ts_ptx_await_copies(latest); }
-__TURNSTILE_DEVICE void __pipeline_arrive_on(__mbarrier_t* barrier) { __ts_ptx_hold_phase_for_copies(barrier); }
+__TURNSTILE_DEVICE void __pipeline_commit() { __cudart::commitCopies(); }
+__TURNSTILE_DEVICE void __pipeline_wait_prior(size_t latest) { __cudart::awaitCopies(latest); }
+__TURNSTILE_DEVICE void __pipeline_arrive_on(__mbarrier_t* barrier) {
+  __ts_arrive_as(__TS_INCLUDE_COPIES, __TS_SCOPE_BLOCK, barrier, 0, 0);
+}

@@ -144,9 +144,10 @@ __TS_PRIMITIVE void __ts_protect(__ts_address object, int protection, int space)
 __TS_PRIMITIVE long __ts_inspect(int property, __ts_address pointer);  // `property` is constant
 // Whether two objects hold the same bits and terms. No other thread may be using either.
 __TS_PRIMITIVE int __ts_same_contents(__ts_address one, __ts_address other);
-// PTX's addresses of shared memory have 32 bits. Widening leaves a full pointer as it is.
-__TS_PRIMITIVE unsigned long __ts_narrow_pointer(__ts_address pointer);
-__TS_PRIMITIVE __ts_pointer __ts_widen_pointer(unsigned long address);
+// `mapping`, `queue` and `order` are constant.
+__TS_PRIMITIVE unsigned long __ts_map_shared(int mapping, unsigned long from, unsigned rank);
+__TS_PRIMITIVE void __ts_issue(int queue, __ts_address barrier);
+__TS_PRIMITIVE void __ts_order_async(int order, unsigned long count);
 __TS_PRIMITIVE void __ts_fence(int scope, int order, unsigned spaces);
 
 // Tasks
@@ -164,6 +165,7 @@ struct __ts_shape {
   unsigned long sub_group_size;   // 0 for warps of the usual size
   unsigned long device;           // 0 or 1
   unsigned long reaches_peer;     // whether it may use the other device's memory
+  unsigned long cluster[3];       // in blocks; 0 stands for 1
 };
 
 struct __ts_parameter {
@@ -193,6 +195,8 @@ __TS_PRIMITIVE const struct __ts_kernel* __ts_kernel_of(const void* stub);
 
 __TS_PRIMITIVE void __ts_join(__ts_task task);
 __TS_PRIMITIVE int __ts_poll(__ts_task task);
+__TS_PRIMITIVE void __ts_signal(void);
+__TS_PRIMITIVE void __ts_await_signal(__ts_task task);
 __TS_PRIMITIVE __attribute__((noreturn)) void __ts_exit(void);
 
 // Synchronisation

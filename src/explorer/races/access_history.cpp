@@ -1,6 +1,7 @@
 #include "explorer/races/access_history.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "explorer/tuning.h"
@@ -21,16 +22,15 @@ AccessHistory::Fact factAbout(const HappensBefore::Key& key) {
   const ThreadId first{static_cast<uint32_t>(key.detail / HappensBefore::scopeCount)};
   if (key.holder == Holder::ReleaseSequence && scope < model::Scope::Device)
     return {{raw(key.holder), key.id, raw(scope)}, Owner::Block, first};
-  if (key.holder > Holder::Acquirable) return {{raw(key.holder), key.id, key.detail}};
-  const Owner kind = key.holder < Holder::Block    ? Owner::Task
-                     : key.holder == Holder::Block ? Owner::Block
-                                                   : Owner::Thread;
+  if (key.holder > Holder::BlockSignal) return {{raw(key.holder), key.id, key.detail}};
+  const bool isOfBlock = key.holder == Holder::Block || key.holder == Holder::BlockSignal;
+  const Owner kind = key.holder < Holder::Block ? Owner::Task : isOfBlock ? Owner::Block : Owner::Thread;
   return {{raw(key.holder), 0, key.detail}, kind, ThreadId{static_cast<uint32_t>(key.id)}};
 }
 
 }  // namespace
 
-ObjectHistory& AccessHistory::make(Key key, uint32_t size, FenceSpace space) {
+ObjectHistory& AccessHistory::make(Key key, uint32_t size, Relation space) {
   if (raw(key) >= entries_.size()) entries_.resize(raw(key) + 1);
   Entry& entry = entries_[raw(key)];
   if (spare_.empty()) spare_.push_back(std::make_unique<ObjectHistory>());
@@ -50,12 +50,15 @@ void AccessHistory::drop(Key key) {
   if (spare_.size() < tuning::maxSpareHistories && entry.history->size() <= tuning::largestSpareHistory)
     spare_.push_back(std::move(entry.history));
   entry.history.reset();
-  if (keys_.empty()) order_.assign({}, 1);
+  dropClocksIfEmpty();
   touch();
 }
 
 void AccessHistory::clear() {
+  if (isEmpty()) return;
   while (!keys_.empty()) drop(keys_.back());
+  order_.assign({}, 1);
+  touch();
 }
 
 void AccessHistory::normalize(const model::State& state) {
@@ -79,6 +82,15 @@ void AccessHistory::normalize(const model::State& state) {
       epochs_.push_back({{record.thread, record.time}, entry.history->space()});
     }
   }
+  for (const auto& [key, clock] : order_.clocks()) {
+    if (!HappensBefore::holdsMilestones(key.holder)) continue;
+    for (const VectorClock::Span& span : clock.spans()) {
+      for (uint32_t thread = span.first; thread < span.end; ++thread) {
+        const Epoch milestone{ThreadId{thread}, span.times[raw(Relation::Progress)]};
+        if (!horizon.covers(milestone, Relation::Progress)) epochs_.push_back({milestone, Relation::Shared});
+      }
+    }
+  }
   std::ranges::sort(epochs_, {}, placeOf);
   epochs_.erase(std::ranges::unique(epochs_, {}, placeOf).begin(), epochs_.end());
 }
@@ -89,13 +101,14 @@ bool AccessHistory::remembers(ThreadRange threads, const model::State& state) {
   return epoch != epochs_.end() && threads.contains(epoch->thread);
 }
 
-// Visits, for each thread and space, the last recorded epoch that the clock covers. It skips the epochs of the clock's
-// own thread, which program order covers anyway, and the fences of a thread that has ended.
+// Visits, for each thread and relation, the last recorded epoch that the clock covers. It skips those that program
+// order covers anyway, and the fences and groups of a thread that has ended.
 template <typename Visit>
 void AccessHistory::forEachLatestCovered(const HappensBefore::Key& key, const VectorClock& clock,
                                          const model::State& state, Visit visit) {
+  const Relations inUse = order_.relationsInUse();
   std::optional<ThreadId> self;
-  if (key.holder >= Holder::Block && key.holder <= Holder::Acquirable) {
+  if (key.holder >= Holder::Block && key.holder <= Holder::Group) {
     const model::Thread& owner = *state.findThread(ThreadId{static_cast<uint32_t>(key.id)});
     if (key.holder >= Holder::Released && owner.status == model::Status::Done) return;
     if (key.holder != Holder::Released && (key.holder != Holder::Block || owner.block->range.count == 1))
@@ -104,11 +117,15 @@ void AccessHistory::forEachLatestCovered(const HappensBefore::Key& key, const Ve
   for (const VectorClock::Span& span : clock.spans()) {
     auto epoch = std::ranges::lower_bound(epochs_, ThreadId{span.first}, {}, &RankedEpoch::thread);
     for (; epoch != epochs_.end() && raw(epoch->thread) < span.end; ++epoch) {
-      const Time known = span.times[raw(epoch->space)];
       const auto next = std::next(epoch);
-      const bool knowsNext =
-          next != epochs_.end() && next->thread == epoch->thread && next->space == epoch->space && next->time <= known;
-      if (epoch->time <= known && !knowsNext && epoch->thread != self) visit(*epoch);
+      const bool hasNext = next != epochs_.end() && next->thread == epoch->thread && next->space == epoch->space;
+      Relations left =
+          relationsOf(bitOf(epoch->space)) & inUse & (epoch->thread == self ? acrossProxies : allRelations);
+      for (; left != 0; left &= left - 1) {
+        const auto relation = static_cast<Relation>(std::countr_zero(left));
+        const Time known = span.times[raw(relation)];
+        if (epoch->time <= known && !(hasNext && next->time <= known)) visit(*epoch, relation);
+      }
     }
   }
 }
@@ -117,7 +134,7 @@ void AccessHistory::forEachLatestCovered(const HappensBefore::Key& key, const Ve
 void AccessHistory::rankEpochs(const model::State& state) {
   for (RankedEpoch& epoch : epochs_) epoch.endsRank = false;
   for (const auto& [key, clock] : order_.clocks()) {
-    forEachLatestCovered(key, clock, state, [](RankedEpoch& epoch) { epoch.endsRank = true; });
+    forEachLatestCovered(key, clock, state, [](RankedEpoch& epoch, Relation /*relation*/) { epoch.endsRank = true; });
   }
   const RankedEpoch* before = nullptr;
   for (RankedEpoch& epoch : epochs_) {
@@ -141,7 +158,7 @@ void AccessHistory::save(const model::State& state, model::ByteWriter& out) {
   saveClocks(state, out);
 }
 
-Time AccessHistory::rankOf(const AccessRecord& record, FenceSpace space) const {
+Time AccessHistory::rankOf(const AccessRecord& record, Relation space) const {
   return std::ranges::lower_bound(epochs_, std::tuple(record.thread, space, record.time), {}, placeOf)->rank;
 }
 
@@ -166,8 +183,8 @@ void AccessHistory::list(const model::State& state, std::vector<Fact>& facts) {
   }
   for (const auto& [key, clock] : order_.clocks()) {
     Fact fact = factAbout(key);
-    forEachLatestCovered(key, clock, state, [&](const RankedEpoch& epoch) {
-      fact.words[3] = pairOf(epoch.rank, raw(epoch.space));
+    forEachLatestCovered(key, clock, state, [&](const RankedEpoch& epoch, Relation relation) {
+      fact.words[3] = pairOf(epoch.rank, raw(relation));
       fact.subject = epoch.thread;
       facts.push_back(fact);
     });
@@ -205,10 +222,10 @@ void AccessHistory::saveClocks(const model::State& state, model::ByteWriter& out
   std::vector<VectorClock::Span> spans;
   for (const auto& [key, clock] : order_.clocks()) {
     spans.clear();
-    forEachLatestCovered(key, clock, state, [&](const RankedEpoch& epoch) {
+    forEachLatestCovered(key, clock, state, [&](const RankedEpoch& epoch, Relation relation) {
       if (spans.empty() || spans.back().first != raw(epoch.thread))
         spans.push_back({raw(epoch.thread), raw(epoch.thread) + 1});
-      spans.back().times[raw(epoch.space)] = epoch.rank;
+      spans.back().times[raw(relation)] = epoch.rank;
     });
     if (spans.empty()) continue;
     out.put(key.holder);
@@ -220,8 +237,8 @@ void AccessHistory::saveClocks(const model::State& state, model::ByteWriter& out
         merged.end = span->end;
       out.put(merged.end - merged.first);
       out.put(merged.first);
-      out.put(merged.times[0]);
-      out.put(merged.times[1]);
+      for (Relations left = order_.relationsInUse(); left != 0; left &= left - 1)
+        out.put(merged.times[std::countr_zero(left)]);
     }
     out.put(0);
   }
@@ -237,7 +254,7 @@ void AccessHistory::load(model::Bytes bytes) {
   for (uint32_t count = in.get(); count > 0; --count) {
     const auto key = in.get<Key>();
     const uint32_t size = in.get();
-    ObjectHistory& history = make(key, size, in.get<FenceSpace>());
+    ObjectHistory& history = make(key, size, in.get<Relation>());
     normalForm_.runs.resize(in.get());
     for (NormalForm::Run& run : normalForm_.runs) run = {in.get(), in.get(), in.get()};
     normalForm_.records.resize(in.get());
@@ -256,7 +273,9 @@ void AccessHistory::load(model::Bytes bytes) {
     std::vector<VectorClock::Span> spans;
     for (uint32_t count = in.get(); count != 0; count = in.get()) {
       const uint32_t first = in.get();
-      spans.push_back({first, first + count, {in.get(), in.get()}});
+      VectorClock::Times& times = spans.emplace_back(VectorClock::Span{first, first + count}).times;
+      for (Relations left = order_.relationsInUse(); left != 0; left &= left - 1)
+        latest = std::max(latest, times[std::countr_zero(left)] = in.get());
     }
     clocks.emplace_hint(clocks.end(), key, VectorClock(std::move(spans)));
   }

@@ -23,12 +23,17 @@ class AccessHistory {
   static Key bytesOf(model::ObjectId object) { return Key{2 * raw(object)}; }
   static Key lifeOf(model::ObjectId object) { return Key{(2 * raw(object)) + 1}; }
 
-  // With no access to order there are no clocks either, and synchronisation costs nothing.
-  [[nodiscard]] bool isEmpty() const { return keys_.empty(); }
+  explicit AccessHistory(const model::Features& features) : order_(features) {}
+
+  // With nothing to order there are no clocks either, and synchronisation costs nothing.
+  [[nodiscard]] bool isEmpty() const { return keys_.empty() && !order_.hasMilestones(); }
+  void dropClocksIfEmpty() {
+    if (isEmpty()) order_.assign({}, 1);
+  }
   [[nodiscard]] ObjectHistory* find(Key key) const {
     return raw(key) < entries_.size() ? entries_[raw(key)].history.get() : nullptr;
   }
-  ObjectHistory& make(Key key, uint32_t size, FenceSpace space);
+  ObjectHistory& make(Key key, uint32_t size, Relation space);
   void drop(Key key);
   void clear();
   HappensBefore& order() { return order_; }
@@ -67,7 +72,7 @@ class AccessHistory {
     uint32_t position = 0;  // in keys_
   };
   struct RankedEpoch : Epoch {
-    FenceSpace space{};
+    Relation space{};
     bool endsRank = false;  // some clock covers this epoch and not the thread's next
     Time rank = 0;
   };
@@ -83,7 +88,7 @@ class AccessHistory {
   void forEachLatestCovered(const HappensBefore::Key& key, const VectorClock& clock, const model::State& state,
                             Visit visit);
   void rankEpochs(const model::State& state);
-  [[nodiscard]] Time rankOf(const AccessRecord& record, FenceSpace space) const;
+  [[nodiscard]] Time rankOf(const AccessRecord& record, Relation space) const;
   void saveHistories(model::ByteWriter& out);
   void saveClocks(const model::State& state, model::ByteWriter& out);
 

@@ -31,7 +31,7 @@ bool ConflictMonitor::admits(const model::Task& task, const model::lanes::Effect
   if (std::ranges::any_of(effects.readUnrecorded, [&](const Object* object) { return recordsReadsOf(*object); }))
     return false;
   const VectorClock atStart = history_.order().clockAtStart(task);
-  const auto isBefore = [&](const AccessRecord& record) { return atStart.covers(record, FenceSpace::Global); };
+  const auto isBefore = [&](const AccessRecord& record) { return atStart.covers(record, Relation::Global); };
   return std::ranges::all_of(effects.journal.entries(), [&](const Entry& entry) {
     const model::ObjectId id = entry.object->id;
     if (schedulingPoints_->footprints().isContested(id)) return false;
@@ -59,7 +59,7 @@ void ConflictMonitor::note(const event::RanTogether& event) {
     if (!schedulingPoints_->isWatched(object.id)) startsWatching(object, entry.access);
     const AccessHistory::Key key = AccessHistory::bytesOf(object.id);
     ObjectHistory* history = history_.find(key);
-    if (history == nullptr) history = &history_.make(key, object.contents.size(), FenceSpace::Global);
+    if (history == nullptr) history = &history_.make(key, object.contents.size(), Relation::Global);
     if (history->size() < object.contents.size()) history->extend(object.contents.size());
     history_.touch();
     const std::span<const uint32_t> offsets = effects.journal.offsetsOf(entry);

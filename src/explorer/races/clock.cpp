@@ -23,6 +23,22 @@ class Cursor {
   std::span<const Span> rest_;
 };
 
+// Comparing the arrays would call memcmp.
+[[gnu::always_inline]] inline void append(std::vector<Span>& spans, const Span& span) {
+  const bool isAdjacent = !spans.empty() && spans.back().end == span.first;
+  Time any = 0;
+  Time differing = 0;
+  for (size_t relation = 0; relation < relationCount; ++relation) {
+    any |= span.times[relation];
+    differing |= isAdjacent ? span.times[relation] ^ spans.back().times[relation] : 1;
+  }
+  if (differing == 0) {
+    spans.back().end = span.end;
+  } else if (any != 0) {
+    spans.push_back(span);
+  }
+}
+
 template <typename Pick>
 VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick) {
   std::vector<Span> spans;
@@ -33,15 +49,21 @@ VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick)
     end = UINT32_MAX;
     const VectorClock::Times a = left.at(first, end);
     const VectorClock::Times b = right.at(first, end);
-    const VectorClock::Times times = {pick(a[0], b[0]), pick(a[1], b[1])};
-    if ((times[0] | times[1]) == 0) continue;
-    // Comparing the arrays would call memcmp.
-    if (!spans.empty() && spans.back().end == first && spans.back().times[0] == times[0] &&
-        spans.back().times[1] == times[1]) {
-      spans.back().end = end;
-    } else {
-      spans.push_back({first, end, times});
-    }
+    Span span{first, end};
+    for (size_t relation = 0; relation < relationCount; ++relation)
+      span.times[relation] = pick(a[relation], b[relation]);
+    append(spans, span);
+  }
+  return VectorClock(std::move(spans));
+}
+
+template <typename Change>
+VectorClock transform(const VectorClock& clock, Change change) {
+  std::vector<Span> spans;
+  spans.reserve(clock.spans().size());
+  for (Span span : clock.spans()) {
+    change(span.times);
+    append(spans, span);
   }
   return VectorClock(std::move(spans));
 }
@@ -50,6 +72,17 @@ VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick)
 
 VectorClock::VectorClock(std::vector<Span> sortedSpans) {
   if (!sortedSpans.empty()) spans_ = std::make_shared<const std::vector<Span>>(std::move(sortedSpans));
+}
+
+VectorClock::VectorClock(ThreadRange threads, Time time, Relations relations)
+    : VectorClock(std::vector<Span>(threads.count == 0 ? 0 : 1,
+                                    {raw(threads.first), raw(threads.end()), timesOf(time, relations)})) {}
+
+VectorClock::Times VectorClock::timesOf(Time time, Relations relations) {
+  Times times{};
+  for (size_t relation = 0; relation < relationCount; ++relation)
+    times[relation] = (relations >> relation & 1U) != 0 ? time : 0;
+  return times;
 }
 
 VectorClock VectorClock::join(const VectorClock& other) const {
@@ -64,13 +97,44 @@ VectorClock VectorClock::meet(const VectorClock& other) const {
 }
 
 VectorClock VectorClock::without(ThreadRange threads) const {
-  if (isEmpty()) return *this;
-  return combine(*this, VectorClock(threads, 1), [](Time time, Time dropped) { return dropped != 0 ? 0 : time; });
+  if (isEmpty() || threads.count == 0) return *this;
+  return combine(*this, VectorClock(threads, 1, allRelations),
+                 [](Time time, Time dropped) { return dropped != 0 ? 0 : time; });
 }
 
-VectorClock VectorClock::within(uint32_t spaces) const {
-  if ((spaces & fenceAll) == fenceAll) return *this;
-  return meet(VectorClock({{0, UINT32_MAX, {(spaces & 1U) != 0 ? endOfTime : 0, (spaces & 2U) != 0 ? endOfTime : 0}}}));
+VectorClock VectorClock::only(Relations relations) const {
+  if (relations == allRelations) return *this;
+  return transform(*this, [kept = timesOf(endOfTime, relations)](Times& times) {
+    for (size_t relation = 0; relation < relationCount; ++relation) times[relation] &= kept[relation];
+  });
+}
+
+VectorClock VectorClock::raised(Relations later) const {
+  return transform(*this, [later](Times& times) {
+    for (size_t relation = 0; relation < relationCount; ++relation) {
+      const Relation space = relation == raw(Relation::GlobalAcrossProxies) ? Relation::Global : Relation::Shared;
+      if ((later >> relation & 1U) != 0) times[relation] = std::max(times[relation], times[raw(space)]);
+    }
+  });
+}
+
+VectorClock VectorClock::lowered() const {
+  return transform(*this, [](Times& times) {
+    for (const auto& [space, across] : {std::pair(Relation::Shared, Relation::SharedAcrossProxies),
+                                        std::pair(Relation::Global, Relation::GlobalAcrossProxies)})
+      times[raw(space)] = std::min(times[raw(space)], times[raw(across)]);
+  });
+}
+
+bool VectorClock::includes(const VectorClock& other, Relation relation) const {
+  Cursor own(spans());
+  for (const Span& span : other.spans()) {
+    for (uint32_t first = span.first, end = 0; first != span.end; first = end) {
+      end = span.end;
+      if (own.at(first, end)[raw(relation)] < span.times[raw(relation)]) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace turnstile::explorer

@@ -24,8 +24,31 @@ using model::ThreadRange;
 using Time = uint32_t;
 inline constexpr Time endOfTime = UINT32_MAX;
 
-// A barrier may order one of these without the other. Each is the index of its bit in a set of fenced spaces.
-enum class FenceSpace : uint8_t { Shared, Global };
+// A clock has a time for each of these orders.
+enum class Relation : uint8_t {
+  // Of the accesses in one space. A barrier may order either without the other. Each is the index of its bit in a set
+  // of fenced spaces.
+  Shared,
+  Global,
+  // Likewise with a proxy fence on the way, as an access through the asynchronous proxy needs.
+  SharedAcrossProxies,
+  GlobalAcrossProxies,
+  LoadsAcrossProxies,  // of loads from shared memory, for which a block's barrier does as well as the fence
+  Progress,            // the thread has got that far, whether or not its accesses are visible
+};
+inline constexpr size_t relationCount = raw(Relation::Progress) + 1;
+
+using Relations = uint32_t;  // a bit for each
+constexpr Relations bitOf(Relation relation) { return 1U << raw(relation); }
+inline constexpr Relations allRelations = (1U << relationCount) - 1;
+inline constexpr Relations inProgramOrder = fenceAll | bitOf(Relation::Progress);
+inline constexpr Relations acrossProxies = allRelations & ~inProgramOrder;
+// Those that concern the accesses in these spaces. The times of progress are ranked with those of shared memory.
+constexpr Relations relationsOf(uint32_t spaces) {
+  constexpr Relations ofGlobal = bitOf(Relation::Global) | bitOf(Relation::GlobalAcrossProxies);
+  return ((spaces & model::fenceShared) != 0 ? allRelations & ~ofGlobal : 0) |
+         ((spaces & model::fenceGlobal) != 0 ? ofGlobal : 0);
+}
 
 struct Epoch {
   ThreadId thread{};
@@ -35,7 +58,7 @@ struct Epoch {
 // Immutable, and cheap to copy.
 class VectorClock {
  public:
-  using Times = std::array<Time, 2>;  // by space
+  using Times = std::array<Time, relationCount>;
   struct Span {
     uint32_t first = 0;
     uint32_t end = 0;
@@ -46,23 +69,31 @@ class VectorClock {
 
   VectorClock() = default;
   explicit VectorClock(std::vector<Span> sortedSpans);
-  VectorClock(ThreadRange threads, Time time) : VectorClock({{raw(threads.first), raw(threads.end()), {time, time}}}) {}
+  VectorClock(ThreadRange threads, Time time, Relations relations = inProgramOrder);
+  static Times timesOf(Time time, Relations relations);
 
   [[nodiscard]] bool isEmpty() const { return !spans_; }
   [[nodiscard]] std::span<const Span> spans() const { return spans_ ? std::span(*spans_) : std::span<const Span>(); }
-  [[nodiscard]] Time at(ThreadId thread, FenceSpace space) const {
+  [[nodiscard]] Time at(ThreadId thread, Relation space) const {
     const std::span<const Span> all = spans();
     const auto span = std::ranges::upper_bound(all, raw(thread), {}, &Span::end);
     return span != all.end() && span->first <= raw(thread) ? span->times[raw(space)] : 0;
   }
-  [[nodiscard]] bool covers(const Epoch& epoch, FenceSpace space) const {
-    return at(epoch.thread, space) >= epoch.time;
-  }
+  [[nodiscard]] bool covers(const Epoch& epoch, Relation space) const { return at(epoch.thread, space) >= epoch.time; }
 
   [[nodiscard]] VectorClock join(const VectorClock& other) const;
   [[nodiscard]] VectorClock meet(const VectorClock& other) const;
   [[nodiscard]] VectorClock without(ThreadRange threads) const;
-  [[nodiscard]] VectorClock within(uint32_t spaces) const;
+  [[nodiscard]] VectorClock only(Relations relations) const;
+  [[nodiscard]] VectorClock within(uint32_t spaces) const {
+    return only(relationsOf(spaces) | bitOf(Relation::Progress));
+  }
+  // Each of `later` gets at least the time of the space that it concerns.
+  [[nodiscard]] VectorClock raised(Relations later) const;
+  // Each space gets at most its time across proxies.
+  [[nodiscard]] VectorClock lowered() const;
+  [[nodiscard]] bool includes(const VectorClock& other, Relation relation) const;
+  [[nodiscard]] bool isSameObject(const VectorClock& other) const { return spans_ == other.spans_; }
 
  private:
   std::shared_ptr<const std::vector<Span>> spans_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 namespace turnstile::explorer {
-namespace {
 
 using model::Access;
 using model::AccessKind;
@@ -14,30 +13,16 @@ using model::Object;
 using model::Space;
 using model::Thread;
 
-FenceSpace spaceOf(const Object& object) {
-  return object.space == Space::Shared ? FenceSpace::Shared : FenceSpace::Global;
-}
-
-const char* verbOf(Signature signature) {
-  switch (signature.kind) {
-    case AccessKind::Read: return "reads";
-    case AccessKind::Write: return "writes";
-    case AccessKind::Free: return "frees";
-    case AccessKind::AtomicRead: return "atomically reads";
-    default: return "atomically updates";
-  }
-}
-
-}  // namespace
-
 ConflictMonitor::ConflictMonitor(const model::Context& context, SchedulingPoints& schedulingPoints,
                                  model::Listener& listener)
     : code_(&context.code),
+      names_(&context.names),
       describer_(context.code.program(), context.names),
       schedulingPoints_(&schedulingPoints),
       listener_(&listener),
       checksRaces_(context.settings.isChecked(ViolationKind::DataRace)),
-      allowsSameValue_(context.settings.allow.sameValueWrites && checksRaces_) {
+      allowsSameValue_(context.settings.allow.sameValueWrites && checksRaces_),
+      history_(context.code.features()) {
   const model::Program& program = code_->program();
   for (uint32_t pc = 0; checksRaces_ && !program.suppressions.empty() && pc < program.code.size(); ++pc) {
     const SourcePosition position = program.sourceOf(model::InstructionId{pc});
@@ -49,29 +34,35 @@ void ConflictMonitor::accessed(const Thread& thread, Object& object, Access acce
   state_->lookups.noteBytes(object, access.offset, access.size);
   if (object.space != Space::Shared && !schedulingPoints_->isWatched(object.id) && !startsWatching(object, access))
     return;
+  const bool isAsync = thread.issuing != model::AsyncQueue::None;
+  if (!object.users.contains(thread.id)) [[unlikely]] {
+    checkStarted(thread, object);
+  }
   const uint32_t point = thread.holdsLock ? thread.sectionEntry : thread.pc;
   const bool isPoint = code_->isPoint(point);
   if (isPoint || schedulingPoints_->footprints().isContested(object.id)) noteFootprint(thread, object, access, isPoint);
   // If an access at a point and a later one can be swapped, the search swaps them, and the conflict shows then.
-  const bool isRecorded = checksRaces_ || !isPoint;
+  const bool isRecorded = checksRaces_ || !isPoint || isAsync;
   if (!isRecorded && history_.isEmpty()) return;
   hasRecordedAnother_ |= isRecorded && (!isPoint || touches_.size() > 1);
   Signature signature{.kind = access.kind};
   if (isAtomic(access.kind)) {
-    signature = atomicSignature(access, object, thread.block->task->shape(), isPoint);
+    signature = atomicSignature(access, object, thread.block->task->shape(), isPoint && !isAsync);
   } else {
     signature.keepsValue = access.keepsValue && allowsSameValue_;
   }
   const bool inRuntime = code_->instructions()[thread.pc].flags.inRuntime;
   const model::InstructionId site = inRuntime ? describer_.siteOf(thread) : model::InstructionId{thread.pc};
   if (isSuppressedAt(site) && !signature.isAtomic()) signature.commutingClass = suppressedClass;
-  const AccessRecord record{{thread.id, history_.now()}, signature, site, model::InstructionId{point}};
+  const ThreadId accessor = isAsync || access.initializesBarrier ? agentOf(thread, access) : thread.id;
+  const AccessRecord record{{accessor, history_.now()}, signature, site, model::InstructionId{point}};
   if (access.kind == AccessKind::Attach || access.kind == AccessKind::Free)
     checkLife(thread, object, record, isRecorded);
   if (access.size == 0) return;
   check(AccessHistory::bytesOf(object.id), thread, object, access, record, isRecorded);
   if (access.kind == AccessKind::Write)
     history_.order().overwritten(model::pointerTo(object.id) + access.offset, access.size);
+  if (access.initializesBarrier && !history_.isEmpty()) history_.order().initialized(thread, accessor);
 }
 
 // The reads of an object are not recorded until it is first written while other threads exist.
@@ -119,20 +110,25 @@ void ConflictMonitor::checkLife(const Thread& thread, const Object& object, Acce
   if (access.offset + access.size > history->size()) history->extend(object.contents.size());
   history->access(access.offset, access.size, record, isRecorded, allowsSameValue_,
                   [&](const AccessRecord& earlier, uint32_t offset) {
-                    if (!history_.order().isBefore(earlier, thread, history->space())) {
-                      resolve({thread, object, offset, earlier, record});
-                    }
+                    const Relation space = history->space();
+                    const bool isOrdered = thread.issuing == model::AsyncQueue::None
+                                               ? history_.order().isBefore(earlier, thread, relationFor(earlier, space))
+                                               : isBeforeAsync(earlier, thread, space);
+                    if (!isOrdered) resolve({thread, object, offset, earlier, record});
                   });
   if (record.signature.isAtomic() && !record.signature.onlyReads() && schedulingPoints_->isExactAboutAtomics()) {
     history->outdateObservers(access.offset, access.size, thread.id);
   }
-  if (history->needsPruning(state_->liveThreads)) history->prune(history_.order().horizon(*state_));
+  if (!history->needsPruning(state_->liveThreads)) return;
+  // Only the blocks of its cluster can reach shared memory, unless a task is spawned on the device.
+  const bool isOfCluster = object.role == model::Role::BlockShared && thread.block->isGrid && !hasTasksOnDevice();
+  history->prune(history_.order().horizon(*state_, isOfCluster ? thread.block : nullptr));
 }
 
 void ConflictMonitor::resolve(const UnorderedPair& pair) {
   const Signature earlier = pair.earlier.signature;
   const Signature later = pair.later.signature;
-  const model::Scope common = commonScope(*pair.thread.block, pair.earlier.thread, earlier.isOnDeviceOf(later));
+  const model::Scope common = commonScope(*pair.thread.block, issuerOf(pair.earlier), earlier.isOnDeviceOf(later));
   const Conflict found = conflictBetween(earlier.mode(), later.mode(), common);
   if (found == Conflict::None) return;
   if (checksRaces_ && found != Conflict::Coherent) {
@@ -148,6 +144,12 @@ void ConflictMonitor::resolve(const UnorderedPair& pair) {
     };
     const bool isSuppressed = isSuppressedAt(pair.earlier.site) || isSuppressedAt(pair.later.site);
     if (!inSection(pair.earlier) && !isSuppressed) return;
+  }
+  if (isAsynchronous(pair.earlier.thread) || isAsynchronous(pair.later.thread)) {
+    return listener_->gaveUp(
+        fmt::format("{}: it matters when the asynchronous access of {} takes place, and the search "
+                    "does not delay it",
+                    describer_.place(pair.later.site), describer_.element(pair.object, pair.offset)));
   }
   for (const AccessRecord* record : {&pair.earlier, &pair.later}) {
     schedulingPoints_->needPoint(record->point);
@@ -173,34 +175,6 @@ bool ConflictMonitor::isExcusedByObserver(const UnorderedPair& pair) {
   return isExcused;
 }
 
-void ConflictMonitor::reportRace(const UnorderedPair& pair) {
-  const auto& [thread, object, offset, earlier, later] = pair;
-  if (!racingSites_.insert(std::minmax(earlier.site, later.site)).second) return;
-  const bool frees = later.signature.kind == AccessKind::Free;
-  const std::string what = frees ? describer_.object(object) : describer_.element(object, offset);
-  const std::string other = describer_.thread(earlier.thread);
-  const bool sameTask = thread.block->task->name->threads.contains(earlier.thread);
-  const std::string elsewhere = sameTask ? "" : describer_.launchOf(earlier.thread);
-  std::string message = fmt::format("{} {} {}, and {}{} {} it, in no fixed order", describer_.thread(thread.id),
-                                    verbOf(later.signature), what, other, elsewhere, verbOf(earlier.signature));
-  if (earlier.signature.isAtomic() && later.signature.isAtomic()) {
-    message += earlier.signature.size != later.signature.size
-                   ? "; the atomics differ in size"
-                   : "; the scope of an atomic does not cover the other thread";
-  } else if (history_.order().lacksOnlyAcquire(*thread.block, earlier, spaceOf(object))) {
-    message += "; the reader's side lacks a fence, in a scope that covers both threads, after its atomic read";
-  }
-  model::ThreadLocation before =
-      describer_.locate({&earlier.thread, 1}, earlier.site, fmt::format("{} it here", verbOf(earlier.signature)));
-  before.thread += elsewhere;
-  listener_->violated({ViolationKind::DataRace,
-                       std::move(message),
-                       {describer_.locate(thread, fmt::format("{} {} here", verbOf(later.signature), what)), before},
-                       state_->path,
-                       false,
-                       true});
-}
-
 HappensBefore* ConflictMonitor::order() {
   if (history_.isEmpty()) return nullptr;
   history_.touch();
@@ -217,6 +191,24 @@ void ConflictMonitor::note(const event::Discarded& event) {
   clocks->discarded(model::pointerTo(event.object.id), event.object.contents.size());
   history_.drop(AccessHistory::bytesOf(event.object.id));
   history_.drop(AccessHistory::lifeOf(event.object.id));
+  history_.dropClocksIfEmpty();
+}
+
+void ConflictMonitor::note(const event::BarrierDiscarded& event) {
+  if (HappensBefore* clocks = order()) clocks->on(event);
+  history_.dropClocksIfEmpty();
+}
+
+void ConflictMonitor::note(const event::BlockStarted& event) {
+  orderOfPhases(code_->features().usesClusters && event.block.task->shape().blocksInCluster() > 1, event);
+}
+
+void ConflictMonitor::note(const event::BlockFinished& event) {
+  HappensBefore* clocks = order();
+  if (clocks == nullptr) return;
+  if (code_->features().usesClusters || event.block.task->name->agents.count != 0) checkOutlived(event.block);
+  clocks->on(event);
+  history_.dropClocksIfEmpty();
 }
 
 void ConflictMonitor::note(const event::AcquireSkipped& event) {
@@ -239,7 +231,8 @@ void ConflictMonitor::note(const event::BecameAlone& /*event*/) {
 
 bool ConflictMonitor::forgetTask(ThreadRange task) {
   if (history_.isEmpty()) return true;
-  if (history_.remembers(task, *state_)) return false;
+  const ThreadRange agents = names_->taskOf(task.first).agents;
+  if (history_.remembers(task, *state_) || history_.remembers(agents, *state_)) return false;
   history_.forgetTask(task);
   return true;
 }
@@ -249,11 +242,12 @@ void ConflictMonitor::note(const event::BarrierPassed& event) {
   HappensBefore* clocks = order();
   if (clocks == nullptr) return;
   clocks->on(event);
-  // The barrier orders all accesses to the shared memory of its blocks, so their history can go. The exception is a
-  // task spawned on the device, such as an asynchronous copy, which can reach that memory from outside.
-  const auto isSpawnedOnDevice = [](const auto& task) { return task->shape().onDevice && !task->shape().isGrid; };
-  if ((spaces & model::fenceShared) == 0 || state_->hasOrphans || std::ranges::any_of(state_->tasks, isSpawnedOnDevice))
-    return;
+  // The barrier orders all accesses to the shared memory of its blocks, so their history can go, unless that memory
+  // can be reached from outside them or by another proxy.
+  const model::TaskName& task = *blocks.front()->task->name;
+  const bool isReachable = task.agents.count != 0 || code_->features().usesAsyncProxy || hasTasksOnDevice() ||
+                           task.shape.blocksInCluster() > blocks.size();
+  if ((spaces & model::fenceShared) == 0 || isReachable) return;
   for (const model::Block* block : blocks) {
     for (const auto& [index, id] : block->shared) {
       if (ObjectHistory* history = history_.find(AccessHistory::bytesOf(id))) history->clear();
@@ -261,8 +255,13 @@ void ConflictMonitor::note(const event::BarrierPassed& event) {
   }
 }
 
-bool ConflictMonitor::followsPhase(const Thread& thread, uint64_t counter) {
-  return history_.order().followsPhase(thread, counter);
+bool ConflictMonitor::followsPhase(const Thread& thread, uint64_t counter, uint32_t age) {
+  return history_.order().followsPhase(thread, counter, age);
+}
+
+bool ConflictMonitor::hasTasksOnDevice() const {
+  const auto isSpawnedOnDevice = [](const auto& task) { return task->shape().onDevice && !task->shape().isGrid; };
+  return state_->hasOrphans || std::ranges::any_of(state_->tasks, isSpawnedOnDevice);
 }
 
 }  // namespace turnstile::explorer

@@ -15,6 +15,16 @@
 
 namespace turnstile::explorer {
 
+inline Relation spaceOf(const model::Object& object) {
+  return object.space == model::Space::Shared ? Relation::Shared : Relation::Global;
+}
+
+// A thread that has seen the effect of an operation on a barrier in shared memory comes after it, in whatever scope.
+inline Relation relationFor(const AccessRecord& earlier, Relation space) {
+  return earlier.signature.commutingClass == model::classOfArrivals && space == Relation::Shared ? Relation::Progress
+                                                                                                 : space;
+}
+
 class ConflictMonitor final : public model::Monitor {
  public:
   ConflictMonitor(const model::Context& context, SchedulingPoints& schedulingPoints, model::Listener& listener);
@@ -36,7 +46,8 @@ class ConflictMonitor final : public model::Monitor {
   bool forgetTask(ThreadRange task) override;
   [[nodiscard]] bool recordsReadsOf(const model::Object& object) const override;
   bool admits(const model::Task& task, const model::lanes::Effects& effects) override;
-  bool followsPhase(const model::Thread& thread, uint64_t counter) override;
+  bool followsPhase(const model::Thread& thread, uint64_t counter, uint32_t age) override;
+  Straggler findStraggler(uint64_t counter) override { return history_.order().findStraggler(counter); }
 
  private:
   struct UnorderedPair {
@@ -57,6 +68,31 @@ class ConflictMonitor final : public model::Monitor {
   void note(const event::BecameAlone& event);
   void note(const event::BarrierPassed& event);
   void note(const event::RanTogether& event);
+  void note(const event::BlockStarted& event);
+  void note(const event::BlockFinished& event);
+  void note(const event::BarrierDiscarded& event);
+  // These make milestones, so they count even if no access is remembered.
+  void note(const event::Arrived& event) { orderOfPhases(event.isCounted, event); }
+  void note(const event::PhaseAwaited& event) { orderOfPhases(event.isCounted, event); }
+  void note(const event::PhaseExtended& event) { orderOfPhases(true, event); }
+  void orderOfPhases(bool makesMilestone, const auto& event) {
+    if (!makesMilestone && history_.isEmpty()) return;
+    history_.touch();
+    history_.order().on(event);
+  }
+
+  // async_monitor.cpp
+  void note(const event::LanesMet& event);
+  void note(const event::CopiesIncluded& event);
+  void note(const event::AsyncOrdered& event);
+  void note(const event::Signalled& event);
+  ThreadId agentOf(const model::Thread& thread, model::AgentKind kind);
+  ThreadId agentOf(const model::Thread& thread, const model::Access& access);
+  bool isBeforeAsync(const AccessRecord& earlier, const model::Thread& thread, Relation space);
+  bool isBeforeAsyncBy(const Epoch& earlier, const model::Thread& thread, Relation relation);
+  [[nodiscard]] bool isAsynchronous(ThreadId accessor) const;
+  void checkStarted(const model::Thread& thread, const model::Object& object);
+  void checkOutlived(const model::Block& block);
 
   bool startsWatching(model::Object& object, model::Access access);
   void noteFootprint(const model::Thread& thread, const model::Object& object, model::Access access, bool isPoint);
@@ -80,14 +116,25 @@ class ConflictMonitor final : public model::Monitor {
              const AccessRecord& record, bool isRecorded);
   void resolve(const UnorderedPair& pair);
   bool isExcusedByObserver(const UnorderedPair& pair);
+
+  // race_report.cpp
   void reportRace(const UnorderedPair& pair);
+  void reportEarlyExit(const model::Block& block, const model::Object& object, const AccessRecord& record,
+                       uint32_t offset);
+  [[nodiscard]] std::string accessorOf(const AccessRecord& record) const;
+  [[nodiscard]] ThreadId issuerOf(const AccessRecord& record) const;
+  std::string explain(const UnorderedPair& pair, RaceCause& cause);
+  [[nodiscard]] RaceCause::Span spanOf(const model::Thread& thread, ThreadId other) const;
+
   [[nodiscard]] bool isSuppressedAt(model::InstructionId site) const {
     return !suppressedSites_.empty() && suppressedSites_[raw(site)];
   }
+  [[nodiscard]] bool hasTasksOnDevice() const;
   // Null if there is nothing to order.
   HappensBefore* order();
 
   const model::Code* code_;
+  model::Names* names_;
   model::Describer describer_;
   SchedulingPoints* schedulingPoints_;
   model::Listener* listener_;

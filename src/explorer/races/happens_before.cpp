@@ -14,6 +14,14 @@ using model::Thread;
 using Holder = HappensBefore::Holder;
 using Key = HappensBefore::Key;
 
+// Joining them in pairs keeps many small clocks from costing the square of their number.
+VectorClock joinOfAll(std::vector<VectorClock> clocks) {
+  for (size_t step = 1; step < clocks.size(); step *= 2) {
+    for (size_t i = 0; i + step < clocks.size(); i += 2 * step) clocks[i] = clocks[i].join(clocks[i + step]);
+  }
+  return clocks.empty() ? VectorClock() : clocks.front();
+}
+
 Key keyOf(const Block& block) { return {Holder::Block, raw(block.range.first)}; }
 Key keyOf(Holder holder, const model::Task& task) { return {holder, raw(task.name->threads.first)}; }
 Key keyOf(Holder holder, const Thread& thread, Scope scope) { return {holder, raw(thread.id), raw(scope)}; }
@@ -70,12 +78,28 @@ void HappensBefore::set(const Key& key, VectorClock clock) {
     clocks_.erase(key);
   } else {
     hasReleaseSequences_ |= key.holder == Holder::ReleaseSequence;
+    hasMilestones_ |= holdsMilestones(key.holder);
     clocks_[key] = std::move(clock);
   }
 }
 
 void HappensBefore::add(const Key& key, const VectorClock& clock) {
-  if (!clock.isEmpty()) set(key, get(key).join(clock));
+  if (clock.isEmpty()) return;
+  const auto found = clocks_.find(key);
+  if (found == clocks_.end()) return set(key, clock);
+  found->second = key.holder == Holder::Thread ? join(found->second, clock) : found->second.join(clock);
+}
+
+VectorClock HappensBefore::join(const VectorClock& one, const VectorClock& other) {
+  for (const Join& recent : recentJoins_) {
+    if (recent.one.isSameObject(one) && recent.other.isSameObject(other)) return recent.result;
+  }
+  return (recentJoins_[joinsMade_++ % recentJoins_.size()] = {one, other, one.join(other)}).result;
+}
+
+void HappensBefore::noteErased() {
+  const auto first = clocks_.lower_bound({Holder::Arrivals});
+  hasMilestones_ = first != clocks_.end() && holdsMilestones(first->first.holder);
 }
 
 void HappensBefore::erase(Holder holder, uint64_t firstId, uint64_t endId) {
@@ -89,6 +113,8 @@ void HappensBefore::assign(Clocks clocks, Time now) {
   now_ = now;
   viewer_ = nobody;
   hasReleaseSequences_ = !clocks_.empty() && clocks_.rbegin()->first.holder == Holder::ReleaseSequence;
+  lastGroup_ = {};
+  noteErased();
 }
 
 Time HappensBefore::tick() {
@@ -97,14 +123,35 @@ Time HappensBefore::tick() {
 }
 
 VectorClock HappensBefore::joinOfThreads(const Block& block) const {
-  VectorClock all;
+  std::vector<VectorClock> all;
   const Key end{Holder::Thread, raw(block.range.end())};
   for (auto entry = clocks_.lower_bound({Holder::Thread, raw(block.range.first)});
        entry != clocks_.end() && entry->first < end; ++entry) {
-    all = all.join(entry->second);
+    if (all.empty() || !all.back().isSameObject(entry->second)) all.push_back(entry->second);
   }
-  return all;
+  return joinOfAll(std::move(all));
 }
+
+VectorClock HappensBefore::clockOfLanes(std::span<const Thread* const> lanes, Time time) {
+  std::vector<VectorClock::Span> present;
+  for (const Thread* lane : lanes) {
+    if (present.empty() || present.back().end != raw(lane->id))
+      present.push_back({raw(lane->id), 0, VectorClock::timesOf(time, inProgramOrder)});
+    present.back().end = raw(lane->id) + 1;
+  }
+  return VectorClock(std::move(present));
+}
+
+VectorClock HappensBefore::joinOfLanes(std::span<const Thread* const> lanes) const {
+  std::vector<VectorClock> all;
+  for (const Thread* lane : lanes) {
+    VectorClock own = get({Holder::Thread, raw(lane->id)});
+    if (all.empty() || !all.back().isSameObject(own)) all.push_back(std::move(own));
+  }
+  return joinOfAll(std::move(all));
+}
+
+VectorClock HappensBefore::clockAtEnd(const Block& block) const { return get(keyOf(block)).join(joinOfThreads(block)); }
 
 VectorClock HappensBefore::clockOf(const Thread& thread) const {
   return get(keyOf(*thread.block)).join(get({Holder::Thread, raw(thread.id)}));
@@ -114,15 +161,15 @@ VectorClock HappensBefore::release(const Thread& thread) {
   return clockOf(thread).join(VectorClock({thread.id, 1}, tick()));
 }
 
-// It needs no tick, since the threads' names are used again only by a later task, whose start ticks. So the many agents
-// of asynchronous copies end at equal times, and take one span of a clock.
-VectorClock HappensBefore::clockOfEnded(ThreadRange threads) const { return {threads, now_}; }
+// It needs no tick, since the threads' names are used again only by a later task, whose start ticks. The end of a
+// task orders its accesses in every proxy.
+VectorClock HappensBefore::clockOfEnded(ThreadRange threads) const { return {threads, now_, allRelations}; }
 
 void HappensBefore::acquire(const Thread& thread, const VectorClock& clock) {
   add(thread.block->range.count == 1 ? keyOf(*thread.block) : Key{Holder::Thread, raw(thread.id)}, clock);
 }
 
-bool HappensBefore::lacksOnlyAcquire(const Block& block, const Epoch& earlier, FenceSpace space) const {
+bool HappensBefore::lacksOnlyAcquire(const Block& block, const Epoch& earlier, Relation space) const {
   return std::any_of(clocks_.lower_bound({Holder::Acquirable, raw(block.range.first)}),
                      clocks_.lower_bound({Holder::Acquirable, raw(block.range.end())}),
                      [&](const auto& entry) { return entry.second.covers(earlier, space); });
@@ -135,63 +182,113 @@ bool HappensBefore::hasReleaseSequence(uint64_t address) const {
                                      clocks_.lower_bound({Holder::ReleaseSequence, address + 1});
 }
 
-bool HappensBefore::followsPhase(const Thread& thread, uint64_t counter) const {
-  const VectorClock known = clockOf(thread).join(VectorClock({thread.id, 1}, endOfTime));
-  return std::ranges::equal(known.join(get({Holder::PhaseDone, counter})).spans(), known.spans());
+bool HappensBefore::follows(const Thread& thread, const VectorClock& milestones) {
+  if (viewer_ != thread.id) lookAt(thread);
+  const auto includes = [&](const VectorClock* view) {
+    return view != nullptr && view->includes(milestones, Relation::Progress);
+  };
+  return milestones.isEmpty() || includes(threadView_) || includes(blockView_) ||
+         clockOf(thread).join(VectorClock({thread.id, 1}, endOfTime)).includes(milestones, Relation::Progress);
 }
 
-VectorClock HappensBefore::horizon(const model::State& state) const {
-  VectorClock common({ThreadId{}, UINT32_MAX}, endOfTime);
-  for (const auto& task : state.tasks) {
-    if (task->hasUnstartedBlocks()) common = common.meet(get(keyOf(Holder::TaskStart, *task)));
-  }
-  state.forEachBlock([&](const Block& block) {
+bool HappensBefore::followsStart(const Thread& thread, ThreadId firstOfBlock) {
+  return follows(thread, get({Holder::BlockStart, raw(firstOfBlock)}));
+}
+
+VectorClock HappensBefore::horizon(const model::State& state, const Block* user) const {
+  VectorClock common({ThreadId{}, UINT32_MAX}, endOfTime, allRelations);
+  const auto addBlock = [&](const Block& block) {
     // No thread's clock is below its block's, and the meet for two threads that have no other is just that.
     int plainThreads = 0;
     for (const Thread& thread : block.threads) {
       if (plainThreads == 2 || common.isEmpty()) break;
       if (!mayGoOnWithItsClock(thread, state)) continue;
       if (!clocks_.contains({Holder::Thread, raw(thread.id)})) ++plainThreads;
-      common = common.meet(clockOf(thread).join(VectorClock({thread.id, 1}, endOfTime)));
+      const VectorClock known = clockOf(thread).join(VectorClock({thread.id, 1}, endOfTime));
+      // Any other thread uses the asynchronous proxy only by a launch, which is a fence.
+      common = common.meet(features_.usesAsyncProxy && !block.isGrid ? known.raised(acrossProxies) : known);
     }
-  });
-  return common;
+  };
+  if (user != nullptr) {
+    for (const auto& block : user->task->groupOf(user->index, Scope::Cluster)) addBlock(*block);
+  } else {
+    for (const auto& task : state.tasks) {
+      if (task->hasUnstartedBlocks()) common = common.meet(get(keyOf(Holder::TaskStart, *task)));
+    }
+    state.forEachBlock(addBlock);
+  }
+  return features_.usesAsyncProxy ? common.lowered() : common;
 }
 
 void HappensBefore::on(const event::TaskStarted& event) {
   const auto& [creator, task] = event;
-  set(keyOf(Holder::TaskStart, task), release(creator));
+  const VectorClock known = release(creator);
+  set(keyOf(Holder::TaskStart, task), features_.usesAsyncProxy ? known.raised(acrossProxies) : known);
 }
 
 void HappensBefore::on(const event::BlockStarted& event) {
-  const Key start = keyOf(Holder::TaskStart, *event.block.task);
-  set(keyOf(event.block), get(start));
-  if (!event.block.task->hasUnstartedBlocks()) set(start, {});
+  const Block& block = event.block;
+  const Key start = keyOf(Holder::TaskStart, *block.task);
+  set(keyOf(block), get(start));
+  if (!block.task->hasUnstartedBlocks()) set(start, {});
+  if (!features_.usesClusters || block.task->shape().blocksInCluster() == 1) return;
+  const VectorClock started = milestoneOf(block.range.first);
+  tick();
+  set({Holder::BlockStart, raw(block.range.first)}, started);
+  add(keyOf(block), started);
 }
 
 void HappensBefore::on(const event::BlockFinished& event) {
+  const auto& [block, hasSignalled] = event;
+  const model::TaskName& name = *block.task->name;
   // A join covers all of the task's own threads anyway, so only the times of other threads are kept.
-  const VectorClock known = get(keyOf(event.block)).join(joinOfThreads(event.block));
-  add(keyOf(Holder::TaskEnd, *event.block.task), known.without(event.block.task->name->threads));
-  for (const Holder holder : {Holder::Block, Holder::Thread, Holder::Released, Holder::Acquirable}) {
-    erase(holder, raw(event.block.range.first), raw(event.block.range.end()));
+  const VectorClock known = clockAtEnd(block).without(name.threads).without(name.agents);
+  add(keyOf(Holder::TaskEnd, *block.task), known);
+  if (features_.signals) add(keyOf(Holder::TaskSignal, *block.task), hasSignalled ? clockAtSignal(block) : known);
+  for (const Holder holder : {Holder::Block, Holder::Thread, Holder::Released, Holder::Acquirable, Holder::Group,
+                              Holder::BlockSignal, Holder::BlockStart}) {
+    erase(holder, raw(block.range.first), raw(block.range.end()));
   }
+  noteErased();
 }
 
 void HappensBefore::on(const event::Joined& event) {
-  const auto& [thread, task] = event;
-  acquire(thread, get({Holder::TaskEnd, raw(task.first)}).join(clockOfEnded(task)));
+  const auto& [thread, task, agents] = event;
+  acquire(thread, get({Holder::TaskEnd, raw(task.first)}).join(clockOfEnded(task)).join(clockOfEnded(agents)));
 }
 
-void HappensBefore::forgetTask(ThreadRange task) { set({Holder::TaskEnd, raw(task.first)}, {}); }
+void HappensBefore::forgetTask(ThreadRange task) {
+  for (const Holder holder : {Holder::TaskEnd, Holder::TaskSignal}) set({holder, raw(task.first)}, {});
+}
+
+VectorClock HappensBefore::clockAtSignal(const Block& block) const {
+  return get({Holder::BlockSignal, raw(block.range.first)});
+}
+
+// Any of the threads that signal may be the first of its block.
+void HappensBefore::on(const event::Signalled& event) {
+  const Block& block = *event.thread.block;
+  const VectorClock known = clockOf(event.thread).without(block.task->name->threads).without(block.task->name->agents);
+  set({Holder::BlockSignal, raw(block.range.first)}, event.isFirstOfBlock ? known : known.meet(clockAtSignal(block)));
+}
+
+void HappensBefore::on(const event::SignalAwaited& event) {
+  const auto& [thread, task] = event;
+  VectorClock all = get({Holder::TaskSignal, raw(task.first)});
+  const auto end = clocks_.lower_bound({Holder::BlockSignal, raw(task.end())});
+  for (auto entry = clocks_.lower_bound({Holder::BlockSignal, raw(task.first)}); entry != end; ++entry)
+    all = all.join(entry->second);
+  acquire(thread, all);
+}
 
 void HappensBefore::on(const event::BarrierPassed& event) {
   const auto& [blocks, spaces] = event;
   const Time time = tick();
   const ThreadId first = blocks.front()->range.first;
   VectorClock all({first, raw(blocks.back()->range.end()) - raw(first)}, time);
-  for (const Block* block : blocks) all = all.join(get(keyOf(*block))).join(joinOfThreads(*block));
+  for (const Block* block : blocks) all = all.join(clockAtEnd(*block));
   all = all.within(spaces);
+  if (features_.usesAsyncProxy) all = all.raised(bitOf(Relation::LoadsAcrossProxies));
   for (const Block* block : blocks) {
     if ((spaces & fenceAll) != fenceAll) {
       add(keyOf(*block), all);
@@ -204,38 +301,29 @@ void HappensBefore::on(const event::BarrierPassed& event) {
 
 void HappensBefore::on(const event::LanesSynchronized& event) {
   if (event.lanes.size() < 2) return;
-  const Time time = tick();
-  std::vector<VectorClock::Span> present;
-  VectorClock all;
-  VectorClock previous;
-  for (const Thread* lane : event.lanes) {
-    const VectorClock own = get({Holder::Thread, raw(lane->id)});
-    if (own.spans().data() != previous.spans().data()) all = all.join(own);
-    previous = own;
-    if (present.empty() || present.back().end != raw(lane->id)) present.push_back({raw(lane->id), 0, {time, time}});
-    present.back().end = raw(lane->id) + 1;
-  }
-  all = all.join(VectorClock(std::move(present)));
+  const VectorClock all = joinOfLanes(event.lanes).join(clockOfLanes(event.lanes, tick())).within(event.spaces);
   const bool ordersAll = (event.spaces & fenceAll) == fenceAll;
-  if (!ordersAll) all = all.within(event.spaces);
   for (const Thread* lane : event.lanes) {
     const Key key{Holder::Thread, raw(lane->id)};
     ordersAll ? set(key, all) : add(key, all);
   }
 }
 
-void HappensBefore::on(const event::Arrived& event) {
-  const auto& [thread, counter, endsPhase, endsThread] = event;
-  const Key pending{Holder::PhasePending, counter};
-  add(pending, endsThread ? clockOf(thread).join(clockOfEnded({thread.id, 1})) : release(thread));
-  if (!endsPhase) return;
-  set({Holder::PhaseDone, counter}, get(pending));
-  set(pending, {});
-}
-
-void HappensBefore::on(const event::PhaseAwaited& event) {
-  const auto& [thread, counter] = event;
-  acquire(thread, get({Holder::PhaseDone, counter}));
+// A warp begins its part of a product by one instruction, so it is enough that one of its lanes has waited.
+void HappensBefore::on(const event::LanesMet& event) {
+  constexpr size_t lanesInWarp = 32;
+  const auto& [lanes, beginsProduct] = event;
+  VectorClock all;
+  VectorClock common;
+  for (size_t first = 0; first < lanes.size(); first += lanesInWarp) {
+    const VectorClock warp = joinOfLanes(lanes.subspan(first, std::min(lanesInWarp, lanes.size() - first)));
+    all = all.join(warp);
+    if (beginsProduct) common = first == 0 ? warp : common.meet(warp);
+  }
+  if (beginsProduct) productView_ = common.join(get(keyOf(*lanes.front()->block)));
+  if (!hasMilestones_ || lanes.size() < 2) return;
+  all = all.join(clockOfLanes(lanes, tick())).only(bitOf(Relation::Progress));
+  for (const Thread* lane : lanes) add({Holder::Thread, raw(lane->id)}, all);
 }
 
 void HappensBefore::on(const event::Fenced& event) {
@@ -266,6 +354,7 @@ void HappensBefore::on(const event::AtomicRead& event) {
     const VectorClock carried = get(sequenceKey(address, thread, scope));
     const VectorClock ordered = carried.within(spaces);
     ordering.acquires() ? acquire(thread, ordered) : add(keyOf(Holder::Acquirable, thread, scope), ordered);
+    if (hasMilestones_ && !ordering.acquires()) acquire(thread, carried.only(bitOf(Relation::Progress)));
     if (spaces != fenceAll) add(conditionalKeyOf(Holder::Acquirable, thread, scope), carried.within(~spaces));
   });
 }
@@ -273,6 +362,10 @@ void HappensBefore::on(const event::AtomicRead& event) {
 void HappensBefore::on(const event::AtomicWritten& event) {
   const auto& [thread, address, ordering, spaces, continuesSequence] = event;
   if (!continuesSequence) overwritten(address, 1);
+  if (hasMilestones_ && !ordering.releases()) {
+    const VectorClock progress = release(thread).only(bitOf(Relation::Progress));
+    forEachScope(thread, ordering.scope, [&](Scope scope) { add(sequenceKey(address, thread, scope), progress); });
+  }
   if (!thread.hasFenced && !ordering.releases()) return;
   const VectorClock own = ordering.releases() ? release(thread) : VectorClock();
   forEachScope(thread, ordering.scope, [&](Scope scope) {
@@ -283,8 +376,10 @@ void HappensBefore::on(const event::AtomicWritten& event) {
 }
 
 void HappensBefore::discarded(uint64_t address, uint64_t size) {
-  for (const Holder holder : {Holder::PhasePending, Holder::PhaseDone, Holder::ReleaseSequence})
+  for (const Holder holder : {Holder::PhasePending, Holder::PhaseDone, Holder::Arrivals, Holder::Waits,
+                              Holder::Extensions, Holder::ReleaseSequence})
     erase(holder, address, address + size);
+  noteErased();
 }
 
 }  // namespace turnstile::explorer

@@ -20,7 +20,7 @@ bool isSameRecord(const AccessRecord& a, const AccessRecord& b) {
 
 }  // namespace
 
-void ObjectHistory::reset(uint32_t size, FenceSpace space) {
+void ObjectHistory::reset(uint32_t size, Relation space) {
   size_ = size;
   space_ = space;
   shift_ = wholeObjectShift;

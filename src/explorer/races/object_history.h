@@ -29,13 +29,14 @@ struct NormalForm {
 // rest of a large buffer costs nothing.
 class ObjectHistory {
  public:
-  void reset(uint32_t size, FenceSpace space);
+  void reset(uint32_t size, Relation space);
   void clear();
   void extend(uint32_t size);
   [[nodiscard]] uint32_t size() const { return size_; }
-  [[nodiscard]] FenceSpace space() const { return space_; }
+  [[nodiscard]] Relation space() const { return space_; }
 
-  // Calls `check` with each earlier record of another thread on these bytes, and its offset, unless it is harmless.
+  // Calls `check` with each earlier record of another thread or any agent on these bytes, and its offset, unless it is
+  // harmless.
   template <typename Check>
   void access(uint32_t offset, uint32_t size, const AccessRecord& record, bool isRecorded, bool keepsSuperseded,
               Check check) {
@@ -85,6 +86,14 @@ class ObjectHistory {
     while (at != 0 && !predicate(links_[at].record)) at = links_[at].next;
     return at != 0;
   }
+  // Calls `visit` with each record and its offset. One that many cells share may be visited for only the first.
+  template <typename Visit>
+  void forEachRecord(Visit visit) const {
+    for (uint32_t cell = 0; cell < heads_.size(); ++cell) {
+      if (cell != 0 && heads_[cell] == heads_[cell - 1]) continue;
+      for (uint32_t at = heads_[cell]; at != 0; at = links_[at].next) visit(links_[at].record, cell << shift_);
+    }
+  }
   // Takes the observerTag from the records of other threads on these bytes, which have just been accessed.
   void outdateObservers(uint32_t offset, uint32_t size, ThreadId writer);
 
@@ -104,7 +113,7 @@ class ObjectHistory {
 
   static bool repeats(const AccessRecord& a, const AccessRecord& b) {
     return a.thread == b.thread && a.time == b.time && a.point == b.point && a.site == b.site &&
-           a.signature.packed() == b.signature.packed() && !b.signature.overwrites();
+           a.signature.packed() == b.signature.packed() && !b.signature.overwrites() && !model::isAgent(a.thread);
   }
 
   template <typename Check>
@@ -112,7 +121,7 @@ class ObjectHistory {
     while (at != 0) {
       const Link& link = links_[at];
       const bool skipsRun = isHarmless(link.record.signature, record.signature);
-      if (!skipsRun && link.record.thread != record.thread) check(link.record);
+      if (!skipsRun && (link.record.thread != record.thread || model::isAgent(record.thread))) check(link.record);
       at = skipsRun ? link.nextUnlike : link.next;
       scanned_ += at != 0 ? 1 : 0;
     }
@@ -146,7 +155,7 @@ class ObjectHistory {
 
   uint32_t size_ = 0;
   uint32_t shift_ = 0;  // the logarithm of a cell's size
-  FenceSpace space_ = FenceSpace::Global;
+  Relation space_ = Relation::Global;
   std::vector<uint32_t> heads_;
   std::vector<Link> links_;  // the first ends every list
   uint64_t scanned_ = 0;

@@ -116,11 +116,11 @@ bool CanonicalForm::findOrbits(std::span<const Task* const> newTasks) {
   return hasFound;
 }
 
-// A counting barrier lists its members by name, so they must stay in place.
+// A counting barrier lists some of its arrivals by name, so those threads must stay in place.
 void CanonicalForm::pinBarrierMembers() {
-  for (const auto& [counter, membership] : execution_->state().memberships) {
-    for (const model::Membership::Member& member : membership.members) {
-      if (const std::optional<uint32_t> position = positionOf(member.thread))
+  for (const auto& [counter, barrier] : execution_->state().barriers) {
+    for (const ThreadId member : barrier.arrivedOnce) {
+      if (const std::optional<uint32_t> position = positionOf(member))
         entries_[*position].mayChangeRank = entries_[*position].mayChangeBlock = false;
     }
   }

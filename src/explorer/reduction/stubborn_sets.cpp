@@ -113,6 +113,7 @@ bool StubbornSets::addEnablers(const Set& set, ThreadId blocked, const model::St
     }
     case Status::AtWarp:
     case Status::InLockstep:
+      if (code_->instructions()[thread->pc].isCollective()) return false;
       for (const Thread& lane : thread->block->threads) {
         const uint32_t warpSize = thread->block->task->shape().warpSizeOr(code_->program().rules.warpSize);
         if (lane.rank / warpSize == thread->rank / warpSize && lane.status != Status::Done) enablers.push_back(lane.id);

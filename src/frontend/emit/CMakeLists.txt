@@ -5,7 +5,6 @@ turnstile_library(emit
     inputs.cpp
     integer_intrinsics.cpp
     maths.cpp
-    narrow_pointers.cpp
     numbers.cpp
     program_lowering.cpp
   USES turnstile_model turnstile_request)

@@ -230,6 +230,7 @@ Operand Emitter::launchWithShape(Operand kernel, Operand shape, const std::vecto
   fields.subGroupSize = nextField();
   fields.device = nextField();
   fields.reachesPeer = nextField();
+  for (Operand& extent : fields.cluster) extent = nextField();
   return forEachCase(isCooperative, 2, [&](uint8_t cooperative) {
     fields.cooperative = cooperative != 0;
     return launch(kernel, fields, arguments);

@@ -157,4 +157,13 @@ Scalar compareWide(Emitter& out, Comparison comparison, const Scalars& left, con
   return out.pick(out.test(Comparison::Equal, left[1], right[1]), byLow, byHigh);
 }
 
+Scalar narrowPointer(Emitter& out, Scalar pointer) {
+  return {out.mapShared(model::SharedMapping::ToAddress, pointer.operand), types::i64};
+}
+
+Scalar widenPointer(Emitter& out, Scalar address, bool mayBeOfAnotherBlock) {
+  const auto mapping = mayBeOfAnotherBlock ? model::SharedMapping::ToClusterPointer : model::SharedMapping::ToPointer;
+  return {out.mapShared(mapping, out.castUnsigned(address, types::pointer).operand), types::pointer};
+}
+
 }  // namespace turnstile::frontend::ir

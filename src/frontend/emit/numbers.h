@@ -33,6 +33,6 @@ Scalar compareWide(Emitter& out, model::Comparison comparison, const Scalars& le
 // For the addresses of 32 bits by which PTX names shared memory.
 Scalar narrowPointer(Emitter& out, Scalar pointer);
 // Leaves a full pointer as it is.
-Scalar widenPointer(Emitter& out, Scalar address);
+Scalar widenPointer(Emitter& out, Scalar address, bool mayBeOfAnotherBlock = false);
 
 }  // namespace turnstile::frontend::ir

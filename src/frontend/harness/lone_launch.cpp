@@ -238,9 +238,9 @@ Operand LoneLaunch::record(const std::vector<Operand>& fields, Space space) {
 // By `struct __ts_shape` and `struct __ts_kernel`, whose second member launches.
 void LoneLaunch::run(const LaunchSizes& sizes, uint64_t dynamicSharedBytes, bool isCooperative) {
   const auto& [dimensions, grid, block] = sizes;
-  const Operand shape =
-      record({grid[0], grid[1], grid[2], block[0], block[1], block[2], out_->word(dynamicSharedBytes), out_->word(0),
-              out_->word(isCooperative ? 1 : 0), out_->word(0), out_->word(0), out_->word(0), out_->word(0)});
+  const Operand shape = record({grid[0], grid[1], grid[2], block[0], block[1], block[2], out_->word(dynamicSharedBytes),
+                                out_->word(0), out_->word(isCooperative ? 1 : 0), out_->word(0), out_->word(0),
+                                out_->word(0), out_->word(0), out_->word(0), out_->word(0), out_->word(0)});
   const Operand launcher = out_->load(types::pointer, out_->advance(kernel(), types::pointer.bytes()));
   out_->join(out_->call(launcher, {shape, sealArguments()}, 1).front());
 }

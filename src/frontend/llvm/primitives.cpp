@@ -177,7 +177,23 @@ Operand await(Emitter& out, Call& call) {
 
 Operand arriveAs(Emitter& out, Call& call) {
   return out.arrive(wide(out, call, 2), wide(out, call, 3), wide(out, call, 4),
-                    enumerator<model::Arrival>(out, call, 0), enumerator<model::Scope>(out, call, 1));
+                    enumerator<model::Arrival>(out, call, 0),
+                    {enumerator<model::Scope>(out, call, 1), model::MemoryOrder::AcquireRelease});
+}
+
+Operand issue(Emitter& out, Call& call) {
+  const auto queue = enumerator<model::AsyncQueue>(out, call, 0);
+  out.issue(queue, signalsBarrier(queue) ? wide(out, call, 1) : Operand{});
+  return {};
+}
+
+Operand orderAsync(Emitter& out, Call& call) {
+  out.orderAsync(enumerator<model::AsyncOrder>(out, call, 0), wide(out, call, 1));
+  return {};
+}
+
+Operand mapShared(Emitter& out, Call& call) {
+  return out.mapShared(enumerator<model::SharedMapping>(out, call, 0), wide(out, call, 1), wide(out, call, 2));
 }
 
 Operand tryAwaitPhase(Emitter& out, Call& call) {
@@ -268,6 +284,7 @@ constexpr auto primitives = std::to_array<Entry>({
     {"atomic", atomic<false>},
     {"await", await},
     {"await_phase", awaitPhase},
+    {"await_signal", withOperand<&Emitter::awaitSignal>},
     {"barrier", barrier},
     {"barrier_count", countingBarrier},
     {"begin_atomic", withNothing<&Emitter::beginAtomic>},
@@ -292,16 +309,18 @@ constexpr auto primitives = std::to_array<Entry>({
      [](Emitter& out, Call& call) { return out.input(call.scalar(2).type, call.text(0), wide(out, call, 1)); }},
     {"inspect", inspect},
     {"is_defined", [](Emitter& out, Call& call) { return out.isDefined(wide(out, call, 0), wide(out, call, 1)); }},
+    {"issue", issue},
     {"join", withOperand<&Emitter::join>},
     {"limit_device_heap", withOperand<&Emitter::limitDeviceHeap>},
     {"locate", locate},
     {"locate_pointer", locate},
     {"locate_wide", locate},
+    {"map_shared", mapShared},
     {"may_vary", [](Emitter& out, Call& call) { return out.word(call.mayVary(0) ? 1 : 0); }},
     {"must_launch", [](Emitter& out, Call& /*call*/) { return out.word(out.lowering().rules().mustLaunch ? 1 : 0); }},
-    {"narrow_pointer", [](Emitter& out, Call& call) { return narrowPointer(out, call.scalar(0)).operand; }},
     {"note", note},
     {"on_device", [](Emitter& out, Call& call) { return out.word(call.side() == Side::Device ? 1 : 0); }},
+    {"order_async", orderAsync},
     {"parse_fraction", hostService<fractionParser>},
     {"poll", [](Emitter& out, Call& call) { return out.poll(wide(out, call, 0)); }},
     {"precondition", precondition},
@@ -319,6 +338,7 @@ constexpr auto primitives = std::to_array<Entry>({
     {"same_contents",
      [](Emitter& out, Call& call) { return out.haveSameContents(wide(out, call, 0), wide(out, call, 1)); }},
     {"reserve", reserve},
+    {"signal", withNothing<&Emitter::signal>},
     {"spawn",
      [](Emitter& out, Call& call) { return out.spawn(wide(out, call, 0), {wide(out, call, 1)}, call.text(2)); }},
     {"succeeded", succeeded},
@@ -342,7 +362,6 @@ constexpr auto primitives = std::to_array<Entry>({
             call) { return out.warp(WarpOperation::Shuffle, wide(out, call, 0), call.scalar(1), wide(out, call, 2)); }},
     {"warp_sync", [](Emitter& out, Call& call) { return out.warp(WarpOperation::Sync, wide(out, call, 0)); }},
     {"weak_atomic", atomic<true>},
-    {"widen_pointer", [](Emitter& out, Call& call) { return widenPointer(out, call.scalar(0)).operand; }},
     {"yield", withNothing<&Emitter::yield>},
 });
 

@@ -175,7 +175,9 @@ Place Context::placeAt(const PtxOperand& address, StateSpace space) {
   statement.require(!isFloat(value.type));
   // The base alone may lie outside the variable, as after `add r, array, -4`.
   if (isShared(space))
-    return {widenPointer(out, distance == 0 ? value : out.apply(Arithmetic::Add, value, distance)).operand};
+    return {widenPointer(out, distance == 0 ? value : out.apply(Arithmetic::Add, value, distance),
+                         space == StateSpace::SharedCluster)
+                .operand};
   statement.require(value.type == types::pointer);
   return {out.advance(copyOf(value.operand), distance)};  // a load may overwrite the register of its own address
 }
@@ -199,7 +201,9 @@ Operand Context::addressInItsSpace(size_t index, StateSpace space) {
     }
   };
   using enum model::Space;
-  if (isShared(space)) exclude({Private, Device, Unified, Constant});
+  // An address of 32 bits can lead nowhere else.
+  const auto base = registerOf(operand(index).elements[0]);
+  if (isShared(space) && (!base || base->type == types::pointer)) exclude({Private, Device, Unified, Constant});
   if (space == StateSpace::Global) exclude({Private, Shared});
   return pointer;
 }

@@ -25,10 +25,12 @@ void lowerSelect(Context& context) {
 // Only an address of shared memory differs from the generic one.
 void lowerAddressConversion(Context& context) {
   const Statement& statement = context.statement;
-  statement.allowOnly("to global local const param shared");
-  if (statement.space() != StateSpace::Shared) return context.write(0, context.read(1, context.type()));
+  statement.allowOnly("to global local const param shared shared::cluster");
+  const bool isOfCluster = statement.space() == StateSpace::SharedCluster;
+  if (statement.space() != StateSpace::Shared && !isOfCluster) return context.write(0, context.read(1, context.type()));
   const Scalar source = context.read(1, types::i64);
-  context.write(0, statement.has("to") ? narrowPointer(context.out, source) : widenPointer(context.out, source));
+  context.write(
+      0, statement.has("to") ? narrowPointer(context.out, source) : widenPointer(context.out, source, isOfCluster));
 }
 
 constexpr auto instructions = std::to_array<Named<Lowering>>({

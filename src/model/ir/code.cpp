@@ -65,7 +65,22 @@ Handler handlerFor(const Instruction& instruction, const Allowances& allow) {
   }
 }
 
+Features featuresOf(const Program& program) {
+  Features features;
+  for (const Instruction& each : program.code) {
+    features.usesClusters |= each.op == Op::ClusterBarrier ||
+                             (each.op == Op::MapShared && each.as<SharedMapping>() > SharedMapping::ToPointer);
+    features.hasPhases |= each.op == Op::Arrive || each.op == Op::AwaitPhase || features.usesClusters;
+    features.usesAsyncProxy |= (each.op == Op::Issue && usesAsyncProxy(each.as<AsyncQueue>())) ||
+                               (each.isCollective() && program.collectives[each.x].accumulators != 0);
+    features.signals |= each.op == Op::AwaitSignal;
+  }
+  return features;
+}
+
+// A wait that may give up is a poll, so it can always come late.
 bool waitsAtOnce(const Program& program, uint32_t wait) {
+  if (program.code[wait].mayFailSpuriously()) return false;
   const auto onlyComputes = [](Op op) { return traitsOf(op).effect == Effect::Computes || op == Op::CheckIndex; };
   uint32_t pc = wait;
   while (pc > 0 && onlyComputes(program.code[pc - 1].op)) --pc;
@@ -76,6 +91,7 @@ bool waitsAtOnce(const Program& program, uint32_t wait) {
 
 Code::Code(const Program& program, const Allowances& allow, prover::Prover& prover)
     : program_(&program),
+      features_(featuresOf(program)),
       instructions_(program.code),
       liveness_(program.functions.size()),
       liveSets_(2 * program.code.size()) {
@@ -145,6 +161,10 @@ const std::vector<uint32_t>& Code::computeLiveRegisters(uint32_t pc, bool isCall
   LiveSet& set = liveSets_[(2 * size_t{pc}) + (isCaller ? 1 : 0)];
   set = std::make_unique<const std::vector<uint32_t>>(std::move(registers));
   return *set;
+}
+
+const SharedWindow& Code::sharedWindowOf(FunctionId kernel, uint32_t dynamicBytes) {
+  return sharedWindows_.try_emplace({kernel, dynamicBytes}, *program_, kernel, dynamicBytes).first->second;
 }
 
 Meeting Code::meetingOf(uint32_t pc) {

@@ -10,6 +10,7 @@
 
 #include "model/ir/program.h"
 #include "model/ir/reachability.h"
+#include "model/state/shared_window.h"
 #include "model/state/value.h"
 #include "turnstile/options.h"
 
@@ -77,6 +78,14 @@ enum class Handler : uint8_t {
   Point,     // the thread may have to pause first
 };
 
+// What a program may do that costs something to follow even where it is not done.
+struct Features {
+  bool hasPhases = false;     // of counting barriers, or of clusters
+  bool usesClusters = false;  // their barrier, or another block's shared memory
+  bool usesAsyncProxy = false;
+  bool signals = false;
+};
+
 class Code {
  public:
   Code(const Program& program, const Allowances& allow, prover::Prover& prover);
@@ -85,6 +94,7 @@ class Code {
   Code& operator=(const Code&) = delete;
 
   [[nodiscard]] const Program& program() const { return *program_; }
+  [[nodiscard]] const Features& features() const { return features_; }
   [[nodiscard]] const Instruction* instructions() const { return instructions_.data(); }
   // Index it with a constant Operand's code, which is negative.
   [[nodiscard]] const Value* constants() const { return constants_.data() + constants_.size(); }
@@ -111,6 +121,7 @@ class Code {
   // From then on, whatever may compare two pointers takes its general case, which sees through aliases.
   void expectAliases();
   [[nodiscard]] bool expectsAliases() const { return expectsAliases_; }
+  const SharedWindow& sharedWindowOf(FunctionId kernel, uint32_t dynamicBytes);
   // Of a branch. It gets the handler Meet.
   Meeting meetingOf(uint32_t pc);
 
@@ -119,6 +130,7 @@ class Code {
   const std::vector<uint32_t>& computeLiveRegisters(uint32_t pc, bool isCaller);
 
   const Program* program_;
+  Features features_;
   std::vector<Instruction> instructions_;
   std::vector<Handler> handlers_;
   std::vector<uint32_t> frameSizes_;
@@ -132,6 +144,7 @@ class Code {
   std::vector<bool> mayUseReadOnlyPath_;
   bool expectsAliases_ = false;
   std::map<uint32_t, Meeting> meetings_;
+  std::map<std::pair<FunctionId, uint32_t>, SharedWindow> sharedWindows_;
   std::set<uint32_t> unendingRetries_;
 };
 

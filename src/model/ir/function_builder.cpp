@@ -164,6 +164,10 @@ Operand FunctionBuilder::sharedAddress(GlobalId global, Operand bytes) {
   return emitWithResult({.op = Op::SharedAddress, .a = bytes, .x = raw(global)});
 }
 
+Operand FunctionBuilder::mapShared(SharedMapping mapping, Operand from, Operand rank) {
+  return emitWithResult({.op = Op::MapShared, .variant = raw(mapping), .a = from, .b = rank});
+}
+
 Operand FunctionBuilder::offset(Operand pointer, Type indexType, Operand index, uint32_t stride) {
   return emitWithResult({.op = Op::Offset, .otherType = indexType, .a = pointer, .b = index, .x = stride});
 }
@@ -262,6 +266,14 @@ void FunctionBuilder::fence(Ordering ordering, Operand spaces) {
   emit({.op = Op::Fence, .a = spaces, .x = ordering.pack()});
 }
 
+void FunctionBuilder::issue(AsyncQueue queue, Operand barrier) {
+  emit({.op = Op::Issue, .variant = raw(queue), .a = barrier});
+}
+
+void FunctionBuilder::orderAsync(AsyncOrder order, Operand count) {
+  emit({.op = Op::OrderAsync, .variant = raw(order), .a = count});
+}
+
 Operand FunctionBuilder::spawn(Operand function, const std::vector<Operand>& arguments, std::string_view name) {
   return emitWithResult({.op = Op::Spawn,
                          .a = function,
@@ -273,11 +285,11 @@ Operand FunctionBuilder::launch(Operand kernel, const LaunchShape& shape, const 
   std::vector<Operand> operands(shape.grid.begin(), shape.grid.end());
   operands.insert(operands.end(), shape.block.begin(), shape.block.end());
   const Operand zero = program_->constantBits(0);
-  for (const Operand optional : {shape.residentBlocks, shape.subGroupSize, shape.device, shape.reachesPeer})
+  for (const Operand optional : {shape.residentBlocks, shape.subGroupSize, shape.device, shape.reachesPeer,
+                                 shape.cluster[0], shape.cluster[1], shape.cluster[2]})
     operands.push_back(optional.exists() ? optional : zero);
   operands.insert(operands.end(), arguments.begin(), arguments.end());
   return emitWithResult({.op = Op::Launch,
-                         .variant = shape.blocksInCluster,
                          .flags = {.cooperative = shape.cooperative},
                          .a = kernel,
                          .b = shape.dynamicSharedBytes.exists() ? shape.dynamicSharedBytes : zero,
@@ -289,6 +301,10 @@ Operand FunctionBuilder::launch(Operand kernel, const LaunchShape& shape, const 
 void FunctionBuilder::join(Operand task) { emit({.op = Op::Join, .a = task}); }
 
 Operand FunctionBuilder::poll(Operand task) { return emitWithResult({.op = Op::Poll, .a = task}); }
+
+void FunctionBuilder::signal() { emit({.op = Op::Signal}); }
+
+void FunctionBuilder::awaitSignal(Operand task) { emit({.op = Op::AwaitSignal, .a = task}); }
 
 void FunctionBuilder::exit() { emit({.op = Op::Exit}); }
 
@@ -317,18 +333,33 @@ void FunctionBuilder::meet(Operand spaces, std::vector<TypedOperand> uniform) {
         .list = program_->list({.inputs = std::move(uniform)})});
 }
 
-Operand FunctionBuilder::arrive(Operand counter, Operand expected, Operand weight, Arrival arrival, Scope scope) {
+std::vector<Operand> FunctionBuilder::collective(CollectiveId operation, std::vector<TypedOperand> inputs,
+                                                 uint32_t resultCount) {
+  std::vector<Operand> results(resultCount);
+  for (Operand& result : results) result = newRegister();
+  emit({.op = Op::Warp,
+        .variant = raw(WarpOperation::Collective),
+        .x = raw(operation),
+        .list = program_->list({std::move(inputs), results})});
+  return results;
+}
+
+void FunctionBuilder::clusterBarrier(ClusterStep step, MemoryOrder order) {
+  emit({.op = Op::ClusterBarrier, .variant = raw(step), .x = Ordering{Scope::Cluster, order}.pack()});
+}
+
+Operand FunctionBuilder::arrive(Operand counter, Operand expected, Operand weight, Arrival arrival, Ordering ordering) {
   if (!weight.exists()) weight = program_->constantBits(1);
   return emitWithResult(
-      {.op = Op::Arrive, .variant = raw(arrival), .a = counter, .b = expected, .c = weight, .x = raw(scope)});
+      {.op = Op::Arrive, .variant = raw(arrival), .a = counter, .b = expected, .c = weight, .x = ordering.pack()});
 }
 
-void FunctionBuilder::awaitPhase(Operand counter, Operand token) {
-  emit({.op = Op::AwaitPhase, .a = counter, .b = token});
+void FunctionBuilder::awaitPhase(Operand counter, Operand token, Ordering ordering) {
+  emit({.op = Op::AwaitPhase, .a = counter, .b = token, .x = ordering.pack()});
 }
 
-Operand FunctionBuilder::tryAwaitPhase(Operand counter, Operand token) {
-  return emitWithResult({.op = Op::AwaitPhase, .a = counter, .b = token});
+Operand FunctionBuilder::tryAwaitPhase(Operand counter, Operand token, Ordering ordering) {
+  return emitWithResult({.op = Op::AwaitPhase, .a = counter, .b = token, .x = ordering.pack()});
 }
 
 void FunctionBuilder::beginAtomic() { emit({.op = Op::BeginAtomic}); }

@@ -26,6 +26,8 @@ struct AccessOptions {
   bool mayOverlap = true;   // otherwise a copy onto a part of its source is an api-misuse
 };
 
+inline constexpr Ordering orderingOfBarriers{Scope::System, MemoryOrder::AcquireRelease};
+
 struct LaunchShape {
   std::array<Operand, 3> grid;
   std::array<Operand, 3> block;
@@ -36,8 +38,9 @@ struct LaunchShape {
   Operand subGroupSize;    // optional: a power of two that takes the place of Rules::warpSize
   Operand device;          // optional: 0 or 1
   Operand reachesPeer;     // optional: whether it may use the other device's memory. See Home.
-  // So many consecutive blocks form a cluster. It is an api-misuse unless they divide the grid.
-  uint8_t blocksInCluster = 1;
+  // Optional: the extents of a cluster in blocks, where 0 stands for 1. It is an api-misuse unless they divide the
+  // grid.
+  std::array<Operand, 3> cluster;
 };
 
 // Registers are untyped and may be assigned many times. An operand with no stated type is a count, size or
@@ -97,6 +100,7 @@ class FunctionBuilder {
   void release(Operand pointer);                               // ends a Frame object's life early; null does nothing
   Operand sharedAddress(GlobalId global, Operand bytes = {});  // this block's copy; `bytes` replaces its size
   Operand dynamicSharedAddress(VariableId name);               // Coordinate::DynamicShared, with a name for reports
+  Operand mapShared(SharedMapping mapping, Operand from, Operand rank = {});
   // pointer + index * stride with a signed index. It never strays into another object.
   Operand offset(Operand pointer, Type indexType, Operand index, uint32_t stride);
   Operand load(Type type, Operand pointer, AccessOptions options = {});
@@ -131,6 +135,11 @@ class FunctionBuilder {
   Operand weakAtomic(AtomicOperation operation, Type type, Ordering ordering, Operand pointer, Operand value,
                      Operand expected, Operand succeeded);
   void fence(Ordering ordering, Operand spaces = {});  // all spaces by default
+  // Until the next call, the thread's accesses to all but private objects are asynchronous ones of that queue. The
+  // thread must not wait in between. Stores and Transactions take a barrier in shared memory, and end with its
+  // Arrival::CompleteBytes.
+  void issue(AsyncQueue queue, Operand barrier = {});
+  void orderAsync(AsyncOrder order, Operand count = {});
 
   // Tasks: a spawned thread or a launched grid. It starts after everything that its creator has done.
 
@@ -139,7 +148,11 @@ class FunctionBuilder {
   Operand launch(Operand kernel, const LaunchShape& shape, const std::vector<Operand>& arguments);
   void join(Operand task);     // by any thread, any number of times; null does nothing
   Operand poll(Operand task);  // a condition: joins if the task has finished
-  void exit();                 // ends this thread, and leaves the objects of its frames alive
+  // A task has signalled when each of its blocks has ended or has a thread that called `signal`. Waiting for that
+  // orders none of the task's own accesses, but only what those threads came after. Null does nothing.
+  void signal();
+  void awaitSignal(Operand task);
+  void exit();  // ends this thread, and leaves the objects of its frames alive
 
   // Synchronisation
 
@@ -150,15 +163,19 @@ class FunctionBuilder {
   unalignedBarrier();  // of a block and all spaces, where threads may meet from different instructions of this kind
   Operand warp(WarpOperation operation, Operand mask, TypedOperand value = {}, Operand sourceLane = {});
   void meet(Operand spaces, std::vector<TypedOperand> uniform = {});  // as a barrier, for the lanes of one warp
+  // All members must come to it as to a barrier, and none may have exited. It orders no memory.
+  std::vector<Operand> collective(CollectiveId operation, std::vector<TypedOperand> inputs, uint32_t resultCount);
+  // Each thread arrives and waits in turn. An exit counts as an arrival in every later phase.
+  void clusterBarrier(ClusterStep step, MemoryOrder order = MemoryOrder::AcquireRelease);
   // A counting barrier in 8 bytes of memory that start as zero. A phase ends when the weights of its arrivals
   // (1 by default) reach `expected`. Gives a token, the parity of the phase, for awaitPhase.
   Operand arrive(Operand counter, Operand expected, Operand weight = {}, Arrival arrival = Arrival::Plain,
-                 Scope scope = Scope::System);
+                 Ordering ordering = orderingOfBarriers);
   // Blocks while the phase has that parity, then comes after all arrivals of the last phase that ended. Straight after
   // `arrive` or `endAtomic`, it begins in the same step, and so cannot miss a phase.
-  void awaitPhase(Operand counter, Operand token);
+  void awaitPhase(Operand counter, Operand token, Ordering ordering = orderingOfBarriers);
   // A condition: whether it has waited so. It may give up, unless the thread already comes after the end of the phase.
-  Operand tryAwaitPhase(Operand counter, Operand token);
+  Operand tryAwaitPhase(Operand counter, Operand token, Ordering ordering = orderingOfBarriers);
   // No other thread runs in between. Sections nest, and must be ended on every way out.
   void beginAtomic();
   void endAtomic();

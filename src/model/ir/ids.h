@@ -11,6 +11,7 @@ enum class GlobalId : uint32_t {};
 enum class VariableId : uint32_t {};
 enum class FileId : uint32_t {};
 enum class NativeId : uint32_t {};
+enum class CollectiveId : uint32_t {};
 enum class InstructionId : uint32_t {};  // an index into Program::code
 enum class ObjectId : uint32_t {};
 enum class ThreadId : uint32_t {};  // the threads of one launch have consecutive ids

@@ -48,9 +48,10 @@ struct InstructionFlags {
   bool inRuntime : 1 = false;         // its position has no line
 };
 
-// The grid, the block, how many blocks the device holds, the size of a sub-group, the device, and whether it reaches
-// its peer. The last four may be 0.
-inline constexpr uint32_t launchShapeOperands = 10;
+// The grid, the block, how many blocks the device holds, the size of a sub-group, the device, whether it reaches its
+// peer, and the cluster. All after the block may be 0.
+inline constexpr uint32_t launchShapeOperands = 13;
+inline constexpr uint32_t firstClusterOperand = 10;
 
 struct Instruction {
   Op op = Op::Move;
@@ -80,7 +81,10 @@ struct Instruction {
   [[nodiscard]] constexpr bool accessesOneValue() const {
     return traits().accesses >= Accesses::Loads && traits().accesses <= Accesses::Atomically;
   }
-  [[nodiscard]] constexpr bool isUnaligned() const { return x != 0; }  // for a Barrier
+  [[nodiscard]] constexpr bool isUnaligned() const { return op == Op::Barrier && x != 0; }
+  [[nodiscard]] constexpr bool isCollective() const {
+    return op == Op::Warp && as<WarpOperation>() == WarpOperation::Collective;
+  }
   [[nodiscard]] constexpr bool isGoal() const { return op == Op::Note && model::isGoal(as<Remark>()); }
   [[nodiscard]] constexpr bool mayFailSpuriously() const {
     return (op == Op::Atomic && list != 0) || (op == Op::AwaitPhase && result.exists());

@@ -39,9 +39,17 @@ constexpr bool comparesIterations(WarpOperation operation) { return operation >=
 constexpr bool shuffles(WarpOperation operation) {
   return operation == WarpOperation::Shuffle || operation == WarpOperation::ConvergedShuffle;
 }
+constexpr bool usesAsyncProxy(AsyncQueue queue) { return queue >= AsyncQueue::Transactions; }
+constexpr bool signalsBarrier(AsyncQueue queue) {
+  return queue == AsyncQueue::Stores || queue == AsyncQueue::Transactions;
+}
 constexpr bool isGoal(Remark remark) { return remark == Remark::Goal || remark == Remark::Premise; }
+constexpr bool describesStreams(Remark remark) { return remark >= Remark::Names && remark <= Remark::Awaits; }
 
 inline constexpr uint32_t maxSubGroupSize = 128;
+// Older groups of asynchronous operations are not told apart.
+inline constexpr uint32_t maxOpenGroups = 255;
+inline constexpr uint32_t threadsInWarpgroup = 128;
 
 // The address spaces that a barrier orders, as bits.
 inline constexpr uint32_t fenceShared = 1;

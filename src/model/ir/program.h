@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/ir/collective.h"
 #include "model/ir/ids.h"
 #include "model/ir/instruction.h"
 #include "model/ir/native.h"
@@ -22,7 +23,11 @@ struct Position {
   uint32_t line = 0;
   uint32_t column = 0;
 
-  friend bool operator==(const Position&, const Position&) = default;
+  uint32_t inlinedAt = 0;  // 1 + the index in Program::inlinedCalls of the call that this code replaces, or 0
+
+  friend bool operator==(const Position& one, const Position& other) {
+    return one.file == other.file && one.line == other.line && one.column == other.column;
+  }
 };
 
 // What differs between source languages.
@@ -46,6 +51,18 @@ struct Rules {
 
 // The encodings of the lowest and the highest of some numbers.
 using BitsRange = std::pair<uint64_t, uint64_t>;
+
+// A scalar within an element of a variable, with as much of its source type as reports need to print its value.
+struct SourceScalar {
+  enum class Notation : uint8_t { Signed, Unsigned, Boolean, Pointer, Float, BrainFloat, FloatE4M3, FloatE5M2 };
+
+  std::string path;  // such as ".x"; empty if it is the whole element
+  uint32_t offset = 0;
+  uint8_t bytes = 0;
+  Notation notation = Notation::Signed;
+
+  friend bool operator==(const SourceScalar&, const SourceScalar&) = default;
+};
 
 // How reports name the bytes of an object: `tile[2][3]`.
 struct Variable {
@@ -73,6 +90,9 @@ struct Variable {
   bool standsForLarger = false;   // such a global grows as far as it is accessed
   std::optional<GlobalId> count;  // but only to the number of elements that the program has stored there, in 64 bits
 
+  std::vector<SourceScalar> scalars;  // of an element, by offset; none if its type is unknown
+  bool isOfRuntime = false;           // the user has not declared it, so reports leave its accesses out
+
   [[nodiscard]] bool hasNoEnd() const { return standsForLarger && !count; }
   [[nodiscard]] bool isOnDeviceHeap() const { return allocator != 0 && space == Space::Device; }
 };
@@ -89,6 +109,12 @@ struct Global {
 // What the source calls the memory that the runtime allocates for the call at a position.
 struct AllocationName {
   Position call;
+  VariableId variable{};
+};
+
+// The variable through which the source makes the access at a position. It gives untyped memory a type in reports.
+struct AccessPointer {
+  Position access;
   VariableId variable{};
 };
 
@@ -172,13 +198,16 @@ struct Program {
   std::vector<Position> positions;  // one for each instruction
   std::vector<uint32_t> loopEnds;   // likewise: for the head of a loop that counts iterations, its last instruction
   std::vector<OperandList> lists;   // the first is empty
+  std::vector<Position> inlinedCalls;
   std::vector<Constant> constants;
   std::vector<std::string> texts;
   std::vector<std::string> files;
   std::vector<Variable> variables;
   std::vector<Global> globals;
   std::vector<Native> natives;
+  std::vector<Collective> collectives;
   std::vector<AllocationName> allocationNames;
+  std::vector<AccessPointer> accessPointers;
   std::vector<Suppression> suppressions;
   std::vector<OpenInput> openInputs;
   std::vector<DefaultChoice> defaultChoices;

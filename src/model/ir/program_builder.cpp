@@ -44,6 +44,11 @@ void ProgramBuilder::nameAllocation(Position call, Variable name) {
   if (known.valueMask.empty()) known.valueMask = name.valueMask;
 }
 
+CollectiveId ProgramBuilder::collective(Collective collective) {
+  program_.collectives.push_back(std::move(collective));
+  return CollectiveId{static_cast<uint32_t>(program_.collectives.size() - 1)};
+}
+
 NativeId ProgramBuilder::native(Native native) { return NativeId{append(program_.natives, std::move(native))}; }
 
 FunctionId ProgramBuilder::declare(std::string name, uint32_t parameterCount) {

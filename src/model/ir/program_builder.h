@@ -31,6 +31,7 @@ class ProgramBuilder {
   GlobalId global(Global global);
   void nameAllocation(Position call, Variable name);  // of the heap objects without a name that are made there
   NativeId native(Native native);
+  CollectiveId collective(Collective collective);
   // Calling a function that no FunctionBuilder finished is unsupported, and names it.
   FunctionId declare(std::string name, uint32_t parameterCount);
 

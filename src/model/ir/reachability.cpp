@@ -4,6 +4,7 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/dominator_tree.hpp>
 #include <boost/graph/strong_components.hpp>
+#include <set>
 
 #include "model/state/pointer.h"
 
@@ -148,6 +149,31 @@ std::vector<bool> mayReach(const Program& program, std::initializer_list<Op> ops
 
 std::vector<bool> mayReach(const Program& program, const std::function<bool(const Instruction&)>& isSought) {
   return spread(program, isSought, callMayReach);
+}
+
+std::vector<uint32_t> findSharedIndices(const Program& program, FunctionId kernel) {
+  std::set<uint32_t> indices;
+  std::set<FunctionId> reached = {kernel};
+  for (std::vector<FunctionId> work = {kernel}; !work.empty();) {
+    const Function& function = program.functions[raw(work.back())];
+    work.pop_back();
+    for (uint32_t pc = raw(function.begin); pc < raw(function.end); ++pc) {
+      const Instruction& instruction = program.code[pc];
+      if (instruction.op == Op::SharedAddress) indices.insert(instruction.x);
+      if (instruction.op == Op::Locate && instruction.as<Coordinate>() == Coordinate::DynamicShared)
+        indices.insert(static_cast<uint32_t>(program.globals.size()));
+      if (instruction.op != Op::Call) continue;
+      if (!instruction.a.isConstant()) {
+        for (uint32_t index = 0; index < program.globals.size(); ++index) {
+          if (program.variables[raw(program.globals[index].variable)].space == Space::Shared) indices.insert(index);
+        }
+        continue;
+      }
+      const std::optional<FunctionId> callee = functionOf(program.constants[instruction.a.index()].bits);
+      if (callee && raw(*callee) < program.functions.size() && reached.insert(*callee).second) work.push_back(*callee);
+    }
+  }
+  return {indices.begin(), indices.end()};
 }
 
 void markBarrierLoops(Program& program) {

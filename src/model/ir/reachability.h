@@ -31,6 +31,9 @@ Meeting findMeeting(const Program& program, uint32_t branch, const std::vector<b
 // Whether the code there leads straight to an assertion that is false.
 bool failsAtOnce(const Program& program, uint32_t pc);
 
+// The shared variables that a kernel may ask for, rising. The number of globals stands for the dynamic part.
+std::vector<uint32_t> findSharedIndices(const Program& program, FunctionId kernel);
+
 // Sets countsIterations and Program::loopEnds for the loops that may reach a barrier.
 void markBarrierLoops(Program& program);
 

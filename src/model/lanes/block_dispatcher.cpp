@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <set>
 #include <thread>
 
 #include "model/lanes/block_runner.h"
@@ -14,25 +13,6 @@ namespace turnstile::model::lanes {
 namespace {
 
 constexpr std::chrono::microseconds pollInterval(50);
-
-std::vector<uint32_t> findSharedIndices(const Program& program, FunctionId kernel) {
-  std::set<uint32_t> indices;
-  std::set<FunctionId> reached = {kernel};
-  for (std::vector<FunctionId> work = {kernel}; !work.empty();) {
-    const Function& function = program.functions[raw(work.back())];
-    work.pop_back();
-    for (uint32_t pc = raw(function.begin); pc < raw(function.end); ++pc) {
-      const Instruction& instruction = program.code[pc];
-      if (instruction.op == Op::SharedAddress) indices.insert(instruction.x);
-      if (instruction.op == Op::Locate && instruction.as<Coordinate>() == Coordinate::DynamicShared)
-        indices.insert(static_cast<uint32_t>(program.globals.size()));
-      if (instruction.op != Op::Call || !instruction.a.isConstant()) continue;
-      const std::optional<FunctionId> callee = functionOf(program.constants[instruction.a.index()].bits);
-      if (callee && raw(*callee) < program.functions.size() && reached.insert(*callee).second) work.push_back(*callee);
-    }
-  }
-  return {indices.begin(), indices.end()};
-}
 
 // Hands out the blocks of a batch in order. The batch may be cut short at any time.
 class Queue {

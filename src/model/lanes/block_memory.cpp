@@ -90,6 +90,12 @@ uint64_t BlockMemory::sharedAddress(uint32_t index, std::optional<uint64_t> size
   return pointerTo(id);
 }
 
+uint32_t BlockMemory::indexOfShared(uint64_t pointer) const {
+  const auto found = std::ranges::find(assignment_.sharedObjects, namedObjectOf(pointer));
+  declineUnless(isNamedPointer(pointer) && found != assignment_.sharedObjects.end());
+  return launch_->sharedIndices[found - assignment_.sharedObjects.begin()];
+}
+
 uint32_t BlockMemory::allocate(const LaneSet& lanes, uint64_t size, uint32_t alignment) {
   declineUnless(viewOfSlot_.size() < 1U << privateSlotBits);
   viewOfSlot_.push_back(makeView(View::Kind::Private, size, size * laneCount_, alignment));

@@ -44,6 +44,7 @@ class BlockMemory {
   void finish() { passBarrier(fenceShared | fenceGlobal); }
 
   uint64_t sharedAddress(uint32_t index, std::optional<uint64_t> size);
+  uint32_t indexOfShared(uint64_t pointer) const;
   // Gives a slot. None is used twice, so a dangling pointer finds no object.
   uint32_t allocate(const LaneSet& lanes, uint64_t size, uint32_t alignment);
   void release(const LaneSet& lanes, uint32_t slot);

@@ -101,6 +101,7 @@ void BlockRunner::step(const Instruction& instruction) {
       at(instruction.result).set(group_, memory_.sharedAddress(instruction.x, size));
       break;
     }
+    case Op::MapShared: mapShared(instruction); break;
     case Op::Load: load(instruction); break;
     case Op::Store: memory_.store(group_.lanes, requestFor(instruction), column(instruction.c)); break;
     case Op::Copy: copy(instruction); break;

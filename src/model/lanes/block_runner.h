@@ -72,6 +72,7 @@ class BlockRunner {
   void convert(const Instruction& instruction);
   void select(const Instruction& instruction);
   void locate(const Instruction& instruction);
+  void mapShared(const Instruction& instruction);
   void checkIndex(const Instruction& instruction);
   void callNative(const Instruction& instruction);
   void inspect(const Instruction& instruction);

@@ -37,7 +37,7 @@ struct BlockRunner::OtherLanesOfWarp {
 
 void BlockRunner::warp(const Instruction& instruction) {
   const auto operation = instruction.as<WarpOperation>();
-  declineUnless(!givesMask(operation) && ++rounds_ <= program_.fuelPerTurn / 4);
+  declineUnless(!givesMask(operation) && !instruction.isCollective() && ++rounds_ <= program_.fuelPerTurn / 4);
   declineUnless(!comparesIterations(operation) || !isInDivergentLoop());
   const bool exchanges = operation != WarpOperation::Sync && operation != WarpOperation::Meet;
   hasExchanged_ = true;

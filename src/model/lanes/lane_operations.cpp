@@ -109,6 +109,29 @@ void BlockRunner::locate(const Instruction& instruction) {
   result.set(group_, value.bits);
 }
 
+void BlockRunner::mapShared(const Instruction& instruction) {
+  const auto mapping = instruction.as<SharedMapping>();
+  declineUnless(mapping <= SharedMapping::ToPointer && launch_->task.shape().blocksInCluster() == 1);
+  const SharedWindow& window = *launch_->window;
+  std::optional<std::pair<uint32_t, uint64_t>> last;  // a variable and its start
+  const auto map = [&](uint64_t from) -> uint64_t {
+    if (mapping == SharedMapping::ToAddress) {
+      const std::optional<uint32_t> address = window.addressOf({memory_.indexOfShared(from), offsetPart(from)});
+      if (!address) throw Declined();
+      return *address;
+    }
+    if (from > UINT32_MAX) return from;
+    const std::optional<SharedWindow::Place> place = window.placeOf(static_cast<uint32_t>(from));
+    if (!place || place->rank != 0) throw Declined();
+    if (!last || last->first != place->index) last = {place->index, memory_.sharedAddress(place->index, {})};
+    return advance(last->second, place->offset, 1);
+  };
+  Register& from = usable(instruction.a);
+  apply(instruction.result, from, from, [&](Selection lanes, Column out, Input in, Input) {
+    for (const Lane lane : lanes) out[lane] = map(in[lane]);
+  });
+}
+
 void BlockRunner::checkIndex(const Instruction& instruction) {
   Register& index = usable(instruction.a);
   Register& bound = usable(instruction.b);

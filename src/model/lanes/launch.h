@@ -34,6 +34,7 @@ struct Launch {
   bool fuses = false;  // as in Settings
   std::vector<Argument> arguments;
   std::span<const uint32_t> sharedIndices;  // that the kernel may ask for, as for Memory::sharedAddress
+  const SharedWindow* window = nullptr;
   HighWaterMarks* marks = nullptr;
 
   [[nodiscard]] uint32_t warpSize() const { return task.shape().warpSizeOr(code.program().rules.warpSize); }

@@ -33,6 +33,10 @@ bool BlockStarter::mayRunTogether(const Task& task) const {
 }
 
 void BlockStarter::startBlocks(Task& task) {
+  if (const uint32_t size = task.shape().blocksInCluster(); size > 1 && code_.features().usesClusters) {
+    for (uint32_t rank = 0; rank < size; ++rank) tasks_.startBlock(task);
+    return;
+  }
   if (!mayRunTogether(task)) return tasks_.startBlock(task);
   if (!dispatcher_) dispatcher_ = std::make_unique<lanes::BlockDispatcher>(program_, names_, settings_.jobs);
   const FunctionId kernel = task.shape().function;
@@ -42,6 +46,7 @@ void BlockStarter::startBlocks(Task& task) {
                        monitor_, settings_.allow, settings_.isChecked(ViolationKind::IntegerOverflow)};
   launch.fuses = settings_.fuses;
   launch.marks = settings_.marks;
+  launch.window = &code_.sharedWindowOf(kernel, task.dynamicSharedBytes);
   launch.sharedIndices = dispatcher_->sharedIndicesOf(kernel);
   for (const Value value : task.arguments) launch.arguments.push_back(argumentFor(value, prover_, state_.path));
   state_.lookups.noteEverything();
@@ -84,7 +89,10 @@ bool BlockStarter::commit(Task& task, const lanes::Effects& effects, ThreadId fi
 
   // The block and its objects come and go, since the names of later ones depend on when freed ones are collected.
   Block& block = state_.addBlock(task, task.startedBlocks++);
-  for (Thread& thread : block.threads) thread.freshSymbols = 0;
+  for (Thread& thread : block.threads) {
+    thread.freshSymbols = 0;
+    thread.clusterPhase = ClusterPhase::Outside;
+  }
   monitor_.on(event::BlockStarted{block});
   for (const uint32_t index : effects.sharedIndices) memory_.sharedAddress(block, index, 0);
   tasks_.finishBlock(block);

@@ -23,10 +23,12 @@ void Diagnostics::fault(Thread& thread, ViolationKind kind, const std::string& m
 
 void Diagnostics::useOfUndefined(Thread& thread, Value value, const char* use) {
   const std::string message = explainUndefined(thread, value, use);
-  const auto isBusyAgent = [](const auto& task) {
+  const auto isBusyOnDevice = [](const auto& task) {
     return task->shape().onDevice && !task->shape().isGrid && !task->isFinished();
   };
-  const bool mayYetBeWritten = !thread.block->task->shape().onDevice || std::ranges::any_of(state_.tasks, isBusyAgent);
+  const TaskName& own = *thread.block->task->name;
+  const bool mayYetBeWritten = !own.shape.onDevice || own.agents.count != 0 || code_.features().usesAsyncProxy ||
+                               std::ranges::any_of(state_.tasks, isBusyOnDevice);
   if (state_.alone || !mayYetBeWritten || !settings_.isChecked(ViolationKind::DataRace) ||
       !settings_.isChecked(ViolationKind::UninitializedRead))
     return fault(thread, ViolationKind::UninitializedRead, message);

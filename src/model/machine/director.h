@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "model/machine/monitor.h"
 
@@ -17,6 +18,9 @@ class Director {
   virtual bool begins(const Thread& thread, bool isPoint) = 0;
   // The operation that has just begun had no effect, and will begin again.
   virtual void retracted() {}
+  // Precedes each instruction that can concern others, in a thread that is alone too, and each that is watched.
+  virtual void executes(const Thread& /*thread*/) {}
+  [[nodiscard]] virtual std::vector<InstructionId> watched() const { return {}; }
   virtual void executed() {}  // follows each access that does not fail
 
   // If it makes the choices, none keeps the thread waiting. Otherwise it is told what the search has chosen.
@@ -29,6 +33,19 @@ class Director {
   virtual void taskStarted(const Thread& creator, const Task& task) = 0;
   // Also those of a thread that is alone, but none to private objects.
   virtual void accessed(const Thread& /*thread*/, const Object& /*object*/, Access /*access*/) {}
+  // An operation on a counting barrier. The counts are of the phase that it was made in, and include it.
+  struct Phase {
+    uint32_t number = 0;  // of an mbarrier; for others, its parity
+    uint32_t arrived = 0;
+    uint32_t expected = 0;
+    uint32_t expectedBytes = 0;
+    uint32_t receivedBytes = 0;
+    bool ends = false;
+  };
+  virtual void arrived(const Thread& /*thread*/, uint64_t /*counter*/, Arrival /*arrival*/, const Phase& /*phase*/) {}
+  virtual void phaseAwaited(const Thread& /*thread*/, uint64_t /*counter*/) {}
+  // An access is asynchronous if its Thread::issuing says so. It is made at once, but complete only after a wait.
+  virtual void orderedAsync(const Thread& /*thread*/, AsyncOrder /*order*/, uint32_t /*count*/) {}
   virtual void barrierPassed(std::span<Block* const> /*blocks*/) {}
 };
 

@@ -40,9 +40,20 @@ Value computePartly(Arithmetic operation, Type type, Value left, Value right) {
     case Arithmetic::And: unknown &= (left.knownBits() | left.unknown) & (right.knownBits() | right.unknown); break;
     case Arithmetic::Or: unknown &= ~(left.knownBits() | right.knownBits()); break;
     case Arithmetic::Xor: break;
-    case Arithmetic::Add:
-    case Arithmetic::Subtract:
-    case Arithmetic::Multiply: unknown |= -unknown; break;
+    case Arithmetic::Add: {
+      // A carry is certain where the least and the greatest sum agree on it.
+      const uint64_t least = left.knownBits() + right.knownBits();
+      unknown |= least ^ (least + (left.unknown & type.mask()) + (right.unknown & type.mask()));
+      break;
+    }
+    case Arithmetic::Multiply:
+      if (left.isConcrete()) std::swap(left, right);
+      if (right.isConcrete() && std::has_single_bit(right.bits)) {
+        unknown = (left.unknown & type.mask()) * right.bits;
+        break;
+      }
+      [[fallthrough]];
+    case Arithmetic::Subtract: unknown |= -unknown; break;
     case Arithmetic::ShiftLeft:
     case Arithmetic::ShiftRight:
     case Arithmetic::ShiftRightUnsigned:

@@ -25,10 +25,12 @@ struct BlockStarted {
 };
 struct BlockFinished {
   const Block& block;
+  bool hasSignalled = false;
 };
 struct Joined {
   const Thread& thread;
   ThreadRange task;
+  ThreadRange agents;
 };
 // At a scheduling point, the thread has asked whether the task has ended, or has ended it.
 struct EndMattered {
@@ -49,15 +51,63 @@ struct LanesSynchronized {
   std::span<Thread* const> lanes;
   uint32_t spaces = fenceAll;
 };
+// The lanes have executed an instruction together, which orders no memory but shows that all have got there.
+struct LanesMet {
+  std::span<Thread* const> lanes;
+  bool beginsProduct = false;
+};
+
+// A barrier is named by its counter, or for a cluster's own, by a number that is no pointer.
 struct Arrived {
   const Thread& thread;
   uint64_t counter;
-  bool endsPhase;
-  bool endsThread = false;  // it will access nothing more
+  Ordering ordering;
+  bool isRemote = false;        // at a barrier in another block's shared memory
+  bool isCounted = true;        // so it might fall into another phase
+  bool completesLoads = false;  // as `bar` and `barrier` do, so that the asynchronous proxy cannot overtake them
+};
+// The phase also waits for asynchronous accesses: the thread's copies so far, or the transfer that it has issued.
+struct CopiesIncluded {
+  const Thread& thread;
+  uint64_t counter;
+  bool arrives;
+};
+// The thread has added to what the phase waits for.
+struct PhaseExtended {
+  const Thread& thread;
+  uint64_t counter;
+};
+// These threads of the block have exited, and so count as arrivals at their cluster's barrier.
+struct LeftCluster {
+  const Block& block;
+  std::span<const Thread* const> threads;
+  uint64_t counter;
+};
+struct PhaseEnded {
+  uint64_t counter;
 };
 struct PhaseAwaited {
   const Thread& thread;
   uint64_t counter;
+  Ordering ordering;
+  bool isCounted = true;
+};
+struct BarrierDiscarded {
+  uint64_t counter;
+};
+struct AsyncOrdered {
+  const Thread& thread;
+  AsyncOrder order;
+  uint32_t count;
+};
+struct Signalled {
+  const Thread& thread;
+  bool isFirstOfBlock;
+  bool hasBeenSeen;  // by a wait for its task's signal
+};
+struct SignalAwaited {
+  const Thread& thread;
+  ThreadRange task;
 };
 struct Fenced {
   const Thread& thread;
@@ -91,8 +141,9 @@ struct RanTogether {
 };
 
 using Any = std::variant<TaskStarted, BlockStarted, BlockFinished, Joined, EndMattered, BecameAlone, Discarded,
-                         BarrierPassed, LanesSynchronized, Arrived, PhaseAwaited, Fenced, AtomicRead, AtomicWritten,
-                         AcquireSkipped, RanTogether>;
+                         BarrierPassed, LanesSynchronized, LanesMet, Arrived, CopiesIncluded, PhaseExtended,
+                         LeftCluster, PhaseEnded, PhaseAwaited, BarrierDiscarded, AsyncOrdered, Signalled,
+                         SignalAwaited, Fenced, AtomicRead, AtomicWritten, AcquireSkipped, RanTogether>;
 
 }  // namespace event
 }  // namespace turnstile::model

@@ -17,6 +17,7 @@ void Interpreter::execute(Thread& thread, const Instruction& instruction) {
   };
   const Type type = instruction.type;
   if (instruction.traits().footprint != Footprint::Own) state_.lookups.noteOthers();
+  if (!thread.results.empty() && parts_.accumulators.execute(thread, instruction)) return;
   if (settings_.data == Data::Opaque && parts_.opaque.execute(thread, instruction)) return;
   if (!settings_.isChecked(ViolationKind::UninitializedRead)) parts_.data->defineOperands(thread, instruction);
   switch (instruction.op) {
@@ -50,6 +51,9 @@ void Interpreter::execute(Thread& thread, const Instruction& instruction) {
     case Op::Allocate: return parts_.lifetimes.allocate(thread, instruction);
     case Op::Free: return parts_.lifetimes.free(thread, instruction);
     case Op::SharedAddress: return finish(thread, sharedAddress(thread, instruction));
+    case Op::MapShared:
+      return finish(thread, parts_.sharedAddresses.map(thread, instruction.as<SharedMapping>(), a(),
+                                                       instruction.b.exists() ? b() : Value{}));
     case Op::Load: return parts_.accesses.load(thread, instruction);
     case Op::Store: return parts_.accesses.store(thread, instruction);
     case Op::Copy: return parts_.accesses.copy(thread, instruction);
@@ -74,12 +78,18 @@ void Interpreter::execute(Thread& thread, const Instruction& instruction) {
       parts_.memoryModel.fence(thread, Ordering::unpack(instruction.x),
                                static_cast<uint32_t>(concrete(thread, instruction.a, "the flags of a fence")));
       return finish(thread);
+    case Op::Issue: return parts_.async.issue(thread, instruction);
+    case Op::OrderAsync: return parts_.async.order(thread, instruction);
+
     case Op::Spawn: return parts_.tasks.spawn(thread, instruction, calleeAfter(0));
     case Op::Launch: return parts_.tasks.launch(thread, instruction, calleeAfter(launchShapeOperands));
     case Op::Join:
     case Op::Poll: return parts_.tasks.join(thread, instruction);
+    case Op::Signal: return parts_.signals.signal(thread);
+    case Op::AwaitSignal: return parts_.signals.await(thread, parts_.tasks.handleOf(thread, instruction.a));
     case Op::Exit: return parts_.tasks.finishThread(thread);
     case Op::Barrier: return parts_.barriers.arrive(thread, instruction);
+    case Op::ClusterBarrier: return parts_.clusterBarriers.execute(thread, instruction);
     case Op::Warp: return parts_.warps.execute(thread, instruction);
     case Op::Arrive: return parts_.countingBarriers.arrive(thread, instruction);
     case Op::AwaitPhase: return parts_.countingBarriers.awaitPhase(thread, instruction);
@@ -91,6 +101,10 @@ void Interpreter::execute(Thread& thread, const Instruction& instruction) {
     case Op::Assert: return check(thread, instruction);
     case Op::Unsupported: throw Unmodelled(parts_.output.render(thread, instruction, false));
     case Op::Note:
+      if (describesStreams(instruction.as<Remark>())) {
+        if (settings_.tracing) listener_.noted(thread);
+        return finish(thread);
+      }
       record_.skippedAssumptions |= record_.approximatedMaths && instruction.isGoal();
       listener_.remarked(instruction.as<Remark>(),
                          instruction.isGoal() ? InstructionId{thread.pc} : describer_.siteOf(thread),
@@ -113,6 +127,7 @@ void Interpreter::executeDirected(Thread& thread) {
     --record_.steps;
     return parts_.scheduler.pause(thread);
   }
+  director.executes(thread);
   try {
     execute(thread, instruction);
   } catch (const Fork&) {

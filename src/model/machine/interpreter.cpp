@@ -75,8 +75,10 @@ struct Operands {
 }  // namespace
 
 Interpreter::Interpreter(const MachinePart& core, Parts& parts) : MachinePart(core), parts_(parts) {
-  if (settings_.director != nullptr)
+  if (settings_.director != nullptr) {
     directedCode_.assign(code_.instructions(), code_.instructions() + program_.code.size());
+    for (const InstructionId id : settings_.director->watched()) directedCode_[raw(id)].handler = raw(Handler::Point);
+  }
   for (Instruction& instruction : directedCode_) {
     if (instruction.traits().visibility != Visibility::Hidden || instruction.handler == raw(Handler::Point)) {
       instruction.handler = raw(Handler::Directed);

@@ -21,6 +21,9 @@ enum class AccessKind : uint8_t {
   Attach,     // relies only on the object being alive
 };
 
+// The Access::commutingClass of all that a thread does to a counting barrier.
+inline constexpr uint8_t classOfArrivals = 0xFF;
+
 struct Access {
   uint32_t offset = 0;
   uint32_t size = 0;
@@ -31,6 +34,7 @@ struct Access {
   uint8_t width = 0;        // of an atomic that is somewhere among the bytes
   bool observes = false;    // an atomic that reads
   bool keepsValue = false;  // a write of what is there already; for a plain one, only if such writes are allowed
+  bool initializesBarrier = false;  // in a cluster, where a fence may order just that
 };
 
 // Follows the accesses of one execution and their order. It hears nothing of private objects, nor of the accesses of a
@@ -42,8 +46,11 @@ class Monitor {
   virtual void accessed(const Thread& thread, Object& object, Access access) = 0;
   virtual void on(const event::Any& event) = 0;
 
-  // Whether the thread comes after all arrivals of the last phase that ended.
-  virtual bool followsPhase(const Thread& thread, uint64_t counter) = 0;
+  // Whether in every schedule the thread comes after the end of the last phase, or with an `age` of 1, the one before.
+  virtual bool followsPhase(const Thread& thread, uint64_t counter, uint32_t age) = 0;
+  // For a phase that is about to end: what has happened in it, but in another schedule might come after its end.
+  enum class Straggler : uint8_t { None, Wait, Expectation };
+  virtual Straggler findStraggler(uint64_t counter) = 0;
   // Asked before the name of a task that nothing points to is given up. False keeps the name.
   virtual bool forgetTask(ThreadRange task) = 0;
   // For the next block of a task, if it runs with its lanes together. The first is asked from any thread, while nothing
@@ -72,10 +79,11 @@ struct Finding {
   prover::PathCondition path{};  // under which it happens
   bool isLastResort = false;     // reported only if the search finds nothing else
   bool goesOn = false;           // the model covers what follows it
+  std::optional<RaceCause> race;
 
   // Without inputs, schedule or output.
   [[nodiscard]] Violation asViolation() const {
-    return {.kind = kind, .message = message, .locations = {locations.begin(), locations.end()}};
+    return {.kind = kind, .message = message, .locations = {locations.begin(), locations.end()}, .race = race};
   }
 };
 
@@ -91,6 +99,8 @@ class Listener {
   virtual void threadStopped(const Thread& thread) = 0;  // only if Settings::tracing
   virtual void stillRunning() = 0;                       // every millisecond or so
 
+  // A Note whose remark describes streams; only if Settings::tracing.
+  virtual void noted(const Thread& /*thread*/) {}
   virtual void aboutToUse(uint64_t /*bytes*/) {}  // of memory, all at once
 };
 

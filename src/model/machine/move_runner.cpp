@@ -84,6 +84,7 @@ void MoveRunner::runBlock(Block& block) {
     }
     if (block.count(Status::AtWarp) + block.count(Status::InLockstep) != 0) parts_.warps.settle(block);
     if (block.count(Status::AtBarrier) != 0) parts_.barriers.settle(block);
+    if (code_.features().usesClusters && block.isGrid) parts_.clusterBarriers.settle(*block.task, block.index);
   } while (block.count(Status::Ready) != 0);
   block.queued = false;
   if (block.isGrid && block.unfinished() == 0) parts_.tasks.finishBlock(block);

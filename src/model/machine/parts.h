@@ -1,6 +1,7 @@
 // The parts of a Machine. Each uses only those above it, bar the last two, which hand work to all the others.
 #pragma once
 
+#include "model/machine/async/async_operations.h"
 #include "model/machine/block_starter.h"
 #include "model/machine/data/opaque_execution.h"
 #include "model/machine/interpreter.h"
@@ -25,16 +26,22 @@ struct Parts {
   PromiseChecker promises{core};
   MemoryModel memoryModel{core, diagnostics, *data, promises};
   Output output{core, memoryModel};
-  SpuriousFailures failures{core, scheduler, memoryModel};
+  SharedAddresses sharedAddresses{core.code_, core.names_, memory, evaluator, core.describer_};
+  SpuriousFailures failures{core, scheduler, memoryModel, sharedAddresses};
   CountingBarriers countingBarriers{core, scheduler, memoryModel, failures};
   Barriers barriers{core, scheduler, diagnostics, countingBarriers};
-  Warps warps{core, scheduler, barriers};
-  Deadlocks deadlocks{core, diagnostics, warps, failures};
+  ClusterBarriers clusterBarriers{core, scheduler};
+  Accumulators accumulators{core};
+  AsyncOperations async{core, accumulators};
+  Collectives collectives{core, scheduler, memoryModel, accumulators};
+  Warps warps{core, scheduler, barriers, collectives};
+  Deadlocks deadlocks{core, diagnostics, warps, failures, countingBarriers};
   PlainAccesses accesses{core, scheduler, diagnostics, memoryModel, warps};
   Atomics atomics{core, scheduler, diagnostics, promises, memoryModel, warps, failures};
   GarbageCollector collector{core};
   Lifetimes lifetimes{core, scheduler, diagnostics, memoryModel, collector};
-  Tasks tasks{core, scheduler, promises, collector, barriers};
+  Signals signals{core, scheduler};
+  Tasks tasks{core, scheduler, promises, collector, barriers, clusterBarriers, signals};
   BlockStarter starter{core, scheduler, diagnostics, promises, tasks};
   Control control{core, scheduler, promises, warps, lifetimes, tasks};
   OpaqueExecution opaque{core, scheduler, promises, memoryModel, warps, atomics, control};

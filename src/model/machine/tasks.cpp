@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint64_t maxThreadsInLaunch = uint64_t{1} << 30;
 constexpr uint64_t maxThreadsInBlock = 1 << 16;
+constexpr uint32_t maxBlocksInCluster = 128;  // the rank is a part of a shared address
 constexpr size_t maxTasks = 1 << 18;
 constexpr size_t extentOperands = 6;
 
@@ -66,8 +67,7 @@ void Tasks::launch(Thread& thread, const Instruction& instruction, FunctionId ke
                   .device = static_cast<uint8_t>(setting(2) != 0),
                   .reachesPeer = setting(3) != 0,
                   .isGrid = true,
-                  .cooperative = instruction.flags.cooperative,
-                  .blocksInCluster = instruction.variant};
+                  .cooperative = instruction.flags.cooperative};
   uint64_t threads = 1;
   for (size_t i = 0; i < extentOperands; ++i) {
     const uint64_t extent = concrete(thread, operands[i].operand, "the shape of a launch");
@@ -77,8 +77,13 @@ void Tasks::launch(Thread& thread, const Instruction& instruction, FunctionId ke
     (i < 3 ? shape.grid : shape.block).at(i % 3) = static_cast<uint32_t>(extent);
   }
   if (shape.blockSize() > maxThreadsInBlock) throw Unmodelled("a block of more than 65,536 threads");
-  if (shape.blocksInCluster == 0 || shape.blockCount() % shape.blocksInCluster != 0)
-    throw Fault(ViolationKind::ApiMisuse, "a launch whose grid does not divide into its clusters");
+  for (size_t axis = 0; axis < shape.cluster.size(); ++axis) {
+    const uint64_t extent = std::max<uint64_t>(setting(firstClusterOperand - extentOperands + axis), 1);
+    if (shape.grid.at(axis) % extent != 0)
+      throw Fault(ViolationKind::ApiMisuse, "a launch whose grid does not divide into its clusters");
+    shape.cluster.at(axis) = static_cast<uint32_t>(extent);
+  }
+  if (shape.blocksInCluster() > maxBlocksInCluster) throw Unmodelled("a cluster of more than 128 blocks");
   const uint64_t sharedBytes = concrete(thread, instruction.b, "the size of shared memory");
   if (sharedBytes > maxObjectBytes) throw Unmodelled("more than 1 GiB of shared memory");
   const uint64_t room = setting(0);
@@ -92,8 +97,9 @@ void Tasks::launch(Thread& thread, const Instruction& instruction, FunctionId ke
   if (shape.exceedsDevice) {
     const std::optional<bool> isLimited = limitsResidency(thread);
     if (!isLimited) return;
-    // Blocks start one by one here, where a device waits for room for a whole cluster.
-    if (*isLimited && shape.blocksInCluster > 1) throw Unmodelled("waits between more clusters than the device holds");
+    // Room is counted in blocks here, where a device waits for room for a whole cluster.
+    if (*isLimited && shape.blocksInCluster() > 1)
+      throw Unmodelled("waits between more clusters than the device holds");
     if (*isLimited) shape.mostResident = static_cast<uint32_t>(room);
   }
 
@@ -131,6 +137,7 @@ void Tasks::startBlock(Task& task) {
     thread.freshSymbols = spent == state_.spentSymbols.end() ? 0 : spent->second;
     thread.awaited = thread.freedHeapBytes = 0;
     thread.failures = {};
+    thread.resetAsyncState();
     thread.yielded = thread.hasFenced = thread.gathered = thread.leakedPrivate = false;
     thread.status = Status::Ready;
     thread.callers.clear();
@@ -165,12 +172,17 @@ Value Tasks::locate(Thread& thread, Coordinate coordinate) {
   return Value::of(pointer);
 }
 
-void Tasks::join(Thread& thread, const Instruction& instruction) {
-  const uint64_t pointer = concrete(thread, instruction.a, "a wait");
+const Object* Tasks::handleOf(Thread& thread, Operand task) {
+  const uint64_t pointer = concrete(thread, task, "a wait");
   const Object* handle = memory_.find(thread, pointer);
   if (pointer != 0 && (handle == nullptr || handle->role != Role::Task)) {
     throw Fault(ViolationKind::InvalidPointer, describer_.thread(thread.id) + " waits for something that is no thread");
   }
+  return handle;
+}
+
+void Tasks::join(Thread& thread, const Instruction& instruction) {
+  const Object* handle = handleOf(thread, instruction.a);
   thread.awaited = 0;
   if (handle != nullptr) {
     const bool polls = instruction.op == Op::Poll;
@@ -186,10 +198,10 @@ void Tasks::join(Thread& thread, const Instruction& instruction) {
     Task* task = handle->freed ? nullptr : state_.findTask(handle->users.first);
     if (task != nullptr && !task->isFinished()) {
       if (polls) return finish(thread, Value::of(0));
-      thread.awaited = pointer;
+      thread.awaited = pointerTo(handle->id);
       return scheduler_.block(thread, Status::Joining);
     }
-    monitor_.on(event::Joined{thread, handle->users});
+    monitor_.on(event::Joined{thread, handle->users, names_.taskOf(handle->users.first).agents});
     if (task != nullptr) retire(thread, *task);
   }
   if (instruction.op == Op::Join) thread.yielded = false;
@@ -243,6 +255,7 @@ void Tasks::finishThread(Thread& thread) {
     thread.privates.clear();
   }
   thread.iterations.clear();
+  thread.results.clear();
   thread.failures = {};
   thread.atomicDepth = 0;
   thread.freedHeapBytes = 0;
@@ -255,7 +268,9 @@ void Tasks::finishThread(Thread& thread) {
 void Tasks::finishBlock(Block& block) {
   Task& task = *block.task;
   ++record_.blocksEnded;
-  monitor_.on(event::BlockFinished{block});
+  const bool usesClusters = block.isGrid && code_.features().usesClusters;
+  if (usesClusters) clusterBarriers_.noteEnd(block);
+  monitor_.on(event::BlockFinished{block, signals_.forget(block)});
   for (const Thread& thread : block.threads) {
     if (thread.freshSymbols == 0) continue;
     uint32_t& spent = state_.spentSymbols[task.name->threads.first];
@@ -273,7 +288,9 @@ void Tasks::finishBlock(Block& block) {
     if (task.hasUnstartedBlocks()) scheduler_.expectUnstartedBlocks();
     if (memory_.hasManyFreed()) collector_.collect();
     barriers_.noteEnded(task, ended);
+    if (usesClusters) clusterBarriers_.settle(task, ended);
   }
+  signals_.wakeWaiters(task);
   if (!task.isFinished()) return;
   if (!state_.promises.empty()) promises_.end({task.name->threads.first}, task.name->threads.end());
   for (Thread* waiter : state_.waitersOn(pointerTo(task.shape().handle), Status::Joining)) scheduler_.wake(*waiter);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "model/ir/program.h"
 #include "turnstile/options.h"
@@ -11,17 +12,22 @@ namespace turnstile::model {
 
 enum class Divergence : uint8_t { LeftKernel, OtherBarrier, OtherIteration, OtherFlags, OtherArguments };
 
+inline std::span<const TypedOperand> uniformInputsOf(const Instruction& barrier, const Program& program) {
+  const std::span<const TypedOperand> inputs = program.lists[barrier.list].inputs;
+  return barrier.isCollective() ? inputs.first(program.collectives[barrier.x].uniformInputs) : inputs;
+}
+
 // `others` compares the rest of the group with one thread that is at the barrier. The interpreter answers exactly. The
 // lanes may say yes in doubt, and then decline. The proof says no, and takes that on as an obligation.
 template <typename Others>
 std::optional<Divergence> findDivergence(const Instruction& barrier, const Program& program, const Allowances& allow,
                                          Others others) {
-  if (!allow.earlyExit && others.haveLeft()) return Divergence::LeftKernel;
+  if ((!allow.earlyExit || barrier.isCollective()) && others.haveLeft()) return Divergence::LeftKernel;
   if (barrier.isUnaligned() && others.areAtUnalignedBarriers()) return std::nullopt;
   if (others.areElsewhere()) return Divergence::OtherBarrier;
   if (others.areInOtherIterations()) return Divergence::OtherIteration;
   if (barrier.a.isRegister() && others.differIn({barrier.a, types::i64})) return Divergence::OtherFlags;
-  for (const TypedOperand& uniform : program.lists[barrier.list].inputs) {
+  for (const TypedOperand& uniform : uniformInputsOf(barrier, program)) {
     if (others.differIn(uniform)) return Divergence::OtherArguments;
   }
   return std::nullopt;

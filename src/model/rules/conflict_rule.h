@@ -53,10 +53,7 @@ constexpr Conflict conflictBetween(AccessMode one, AccessMode other, Scope commo
 // The threads that a scope includes, for a thread of this block. From a device on, they are no range, so it gives all.
 inline ThreadRange threadsWithin(Scope scope, const Block& block) {
   if (scope == Scope::Block) return block.range;
-  if (scope >= Scope::Device) return {ThreadId{}, UINT32_MAX};
-  const TaskName& name = *block.task->name;
-  return {name.threads[name.shape.firstOfGroup(block.index, scope) * block.range.count],
-          name.shape.blocksInGroup(scope) * block.range.count};
+  return scope == Scope::Cluster ? block.cluster() : ThreadRange{ThreadId{}, UINT32_MAX};
 }
 
 // The narrowest scope that can hold two threads that may be in any blocks.

@@ -46,6 +46,27 @@ class Contents {
     std::memset(known, 0xFF, sizeof word);
   }
 
+  // A Value::pending takes four bytes that have no bit initialised, and that each hold a mark and six bits of its
+  // number.
+  [[nodiscard]] bool isPendingByte(uint32_t offset) const { return known()[offset] == 0 && data()[offset] >> 6U == 1; }
+  bool tryReadPending(uint32_t offset, Value& value) const {
+    uint32_t word = 0;
+    uint32_t knownBits = 0;
+    std::memcpy(&word, data() + offset, sizeof word);
+    std::memcpy(&knownBits, known() + offset, sizeof knownBits);
+    if (knownBits != 0 || (word & 0xC0C0'C0C0U) != pendingMarks) return false;
+    value =
+        Value::pending((word & 0x3FU) | (word >> 2U & 0xFC0U) | (word >> 4U & 0x3'F000U) | (word >> 6U & 0xFC'0000U));
+    return true;
+  }
+  void writePending(uint32_t offset, Value value) {
+    const uint32_t number = value.pendingNumber();
+    const uint32_t word = pendingMarks | (number & 0x3FU) | (number << 2U & 0x3F00U) | (number << 4U & 0x3F'0000U) |
+                          (number << 6U & 0x3F00'0000U);
+    std::memcpy(data() + offset, &word, sizeof word);
+    std::memset(known() + offset, 0, sizeof word);
+  }
+
   // For those who handle many words at once.
   struct Raw {
     uint8_t* data = nullptr;
@@ -84,6 +105,8 @@ class Contents {
   void load(ByteReader& in);
 
  private:
+  static constexpr uint32_t pendingMarks = 0x4040'4040;
+
   struct Release {
     void operator()(uint8_t* bytes) const { std::free(bytes); }
   };

@@ -1,4 +1,5 @@
 #include "model/state/describer.h"
+#include "model/state/pointer.h"
 
 #include <fmt/core.h>
 
@@ -75,9 +76,11 @@ std::string Describer::threads(std::span<const ThreadId> ids) const {
   std::vector<uint32_t> ranks;
   for (const ThreadId id : ids) {
     const uint32_t index = raw(id) - raw(name.threads.first);
-    if (blocks.empty() || blocks.back() != index / blockSize) blocks.push_back(index / blockSize);
+    const uint32_t place = name.shape.placeOfBlock(index / blockSize);
+    if (blocks.empty() || blocks.back() != place) blocks.push_back(place);
     ranks.push_back(index % blockSize);
   }
+  std::ranges::sort(blocks);
   std::ranges::sort(ranks);
   ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
   const std::string where = (blocks.size() == 1 ? "block " : "blocks ") + runsOf(blocks, name.shape.grid);
@@ -90,9 +93,27 @@ std::string Describer::launchOf(ThreadId id) const {
   return name.shape.isGrid ? " of " + task(name) : "";
 }
 
-std::string Describer::block(const Block& block) const {
-  if (!block.task->shape().isGrid) return task(*block.task->name);
-  return "block " + coordinates(block.index, block.task->shape().grid);
+std::string Describer::block(const Block& block) const { return blockOf(block.range.first); }
+
+std::string Describer::blockOf(ThreadId member) const {
+  const TaskName& name = names_->taskOf(member);
+  if (!name.shape.isGrid) return task(name);
+  return "block " + coordinates(name.shape.placeOfBlock(name.blockOf(member)), name.shape.grid);
+}
+
+std::string Describer::agent(ThreadId id, const State& state) const {
+  const auto [kind, issuer, barrier] = names_->issuerOf(id);
+  switch (kind) {
+    case AgentKind::Copies: return "an asynchronous copy of " + thread(issuer);
+    case AgentKind::Initializations: return thread(issuer);
+    case AgentKind::BulkReads:
+    case AgentKind::BulkWrites: return "a bulk copy of " + thread(issuer);
+    case AgentKind::Products: return "a `wgmma` of the warpgroup of " + thread(issuer);
+    case AgentKind::Barrier: break;
+  }
+  const Object* object = state.findObject(namedObjectOf(barrier));
+  return fmt::format("a copy that signals {} of {}",
+                     object == nullptr ? "a barrier" : element(*object, offsetPart(barrier)), blockOf(issuer));
 }
 
 std::string Describer::place(InstructionId site) const {
@@ -148,6 +169,7 @@ std::string Describer::originOf(const Object& object) const {
 ThreadLocation Describer::locate(std::span<const ThreadId> ids, InstructionId site, std::string note) const {
   ThreadLocation location{{program_->sourceOf(site), threads(ids), std::move(note)}};
   const TaskName& name = names_->taskOf(ids.front());
+  location.firstThread = ids.front();
   if (ids.size() == 1) location.onlyThread = ids.front();
   if (name.shape.isGrid && name.blockOf(ids.front()) == name.blockOf(ids.back()))
     location.onlyBlock = name.blockOf(ids.front());

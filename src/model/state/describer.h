@@ -14,6 +14,7 @@ struct ThreadLocation : Location {
   std::optional<ThreadId> onlyThread;
   std::optional<uint32_t> onlyBlock;  // its index, if the threads are all of one block of a grid
   bool isWaiting = false;
+  std::optional<ThreadId> firstThread;
 };
 
 class Describer {
@@ -28,6 +29,8 @@ class Describer {
   [[nodiscard]] std::string threads(std::span<const ThreadId> ids) const;
   [[nodiscard]] std::string launchOf(ThreadId id) const;  // " of kernel `scan`", or nothing for a spawned thread
   [[nodiscard]] std::string block(const Block& block) const;
+  [[nodiscard]] std::string blockOf(ThreadId member) const;
+  [[nodiscard]] std::string agent(ThreadId id, const State& state) const;  // "a bulk copy of block 0 thread 3"
   [[nodiscard]] std::string task(const TaskName& name) const;
   [[nodiscard]] const std::string& functionOf(const TaskShape& shape) const;  // or the task's label, if it has one
   [[nodiscard]] const Variable& variableOf(const Object& object) const;       // one without a name if there is none

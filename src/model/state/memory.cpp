@@ -14,6 +14,10 @@ uint32_t checkedSize(uint64_t size) {
   return static_cast<uint32_t>(size);
 }
 
+bool isInClusterOf(const Object& object, const Thread& thread) {
+  return object.role == Role::BlockShared && thread.block->cluster().contains(object.users.first);
+}
+
 [[noreturn]] void invalid(const std::string& message) { throw Fault(ViolationKind::InvalidPointer, message); }
 
 }  // namespace
@@ -130,7 +134,7 @@ Object& Memory::resolve(const Thread& thread, const Request& request) const {
   const bool permitted =
       request.privileged ? !(request.writes && isConstant)
                          : (object->permissions & (request.writes ? thread.block->writes : thread.block->reads)) != 0 &&
-                               object->users.contains(thread.id);
+                               (object->users.contains(thread.id) || isInClusterOf(*object, thread));
   if (!permitted) explainInvalid(thread, request, object);
   const int64_t offset = offsetPart(request.pointer);
   const bool grows = object->role == Role::Global && program_->variables[raw(object->variable)].standsForLarger;
@@ -182,6 +186,10 @@ void Memory::explainInvalid(const Thread& thread, const Request& request, const 
   }
   const std::string what = action + " " + describer_.object(*object);
   if (object->role == Role::Task) invalid(what);
+  if (object->freed && isInClusterOf(*object, thread)) {
+    invalid(fmt::format("{} of {}, which has exited; a block must outlive every access to its shared memory", what,
+                        describer_.blockOf(object->users.first)));
+  }
   if (object->freed) {
     invalid(what + (object->role == Role::Heap || object->role == Role::UncheckedHeap ? " after it was freed"
                                                                                       : " after its lifetime ended"));
@@ -255,22 +263,36 @@ uint64_t Memory::sharedAddress(Block& block, uint32_t index, std::optional<uint6
   if (position != block.shared.end() && position->first == index) return pointerTo(position->second);
   const ObjectId id = names_->sharedObject(block.range.first, index);
   if (state_->findObject(id) != nullptr) state_->dropObject(id);
-  Object& object = state_->makeObject(id);
-  object.role = Role::BlockShared;
-  object.users = block.range;
-  if (index < program_->globals.size()) {
-    initialize(object, program_->globals[index]);
-    if (size) object.contents.reset(checkedSize(*size));
-  } else {
-    object.variable = VariableId{static_cast<uint32_t>(program_->variables.size())};
-    object.space = Space::Shared;
-    object.contents.reset(block.task->dynamicSharedBytes);
-    object.derivePermissions();
-  }
-  state_->touch(object);
+  Object& object = makeShared(id, block.range, index);
+  if (index == program_->globals.size()) size = block.task->dynamicSharedBytes;
+  if (size) object.contents.reset(checkedSize(*size));
   block.shared.emplace(position, index, id);
   state_->skeletonChanged = true;
   return pointerTo(id);
+}
+
+uint64_t Memory::sharedAddressInCluster(Thread& thread, uint32_t rank, uint32_t index) {
+  const uint32_t size = thread.block->range.count;
+  const ThreadRange owners{thread.block->cluster()[rank * size], size};
+  if (const Thread* owner = state_->findThread(owners.first)) return sharedAddress(*owner->block, index);
+  const ObjectId id = names_->sharedObject(owners.first, index);
+  if (state_->findObject(id) == nullptr) markFreed(thread, makeShared(id, owners, index));
+  return pointerTo(id);
+}
+
+Object& Memory::makeShared(ObjectId id, ThreadRange owners, uint32_t index) {
+  Object& object = state_->makeObject(id);
+  object.role = Role::BlockShared;
+  object.users = owners;
+  if (index < program_->globals.size()) {
+    initialize(object, program_->globals[index]);
+  } else {
+    object.variable = VariableId{static_cast<uint32_t>(program_->variables.size())};
+    object.space = Space::Shared;
+    object.derivePermissions();
+  }
+  state_->touch(object);
+  return object;
 }
 
 void Memory::markFreed(Thread& thread, Object& object) {
@@ -285,10 +307,10 @@ void Memory::markFreed(Thread& thread, Object& object) {
   state_->touch(thread);
   if (object.space == Space::Private) return;
   ++newlyFreed_;
-  const auto first = state_->memberships.lower_bound(pointerTo(object.id));
-  const auto last = state_->memberships.lower_bound(pointerTo(object.id) + maxObjectBytes);
+  const auto first = state_->barriers.lower_bound(pointerTo(object.id));
+  const auto last = state_->barriers.lower_bound(pointerTo(object.id) + maxObjectBytes);
   state_->skeletonChanged |= first != last;
-  state_->memberships.erase(first, last);
+  state_->barriers.erase(first, last);
 }
 
 void Memory::notePointerStored(Thread& thread, Object& into, bool mayBePrivate) {

@@ -68,6 +68,8 @@ class Memory {
   uint64_t makeAlias(Thread& thread, Alias alias);
   // `index` is that of a global, or the number of globals for the dynamic part.
   uint64_t sharedAddress(Block& block, uint32_t index, std::optional<uint64_t> size = {});
+  // Likewise in the block of the thread's cluster that has this rank. If that has ended, the object is a freed one.
+  uint64_t sharedAddressInCluster(Thread& thread, uint32_t rank, uint32_t index);
   void markFreed(Thread& thread, Object& object);
   // To be called when bytes that may be a pointer go into an object.
   void notePointerStored(Thread& thread, Object& into, bool mayBePrivate);
@@ -86,6 +88,7 @@ class Memory {
   [[noreturn]] void explainInvalid(const Thread& thread, const Request& request, const Object* object) const;
   Object* follow(const Thread& thread, const Request& request) const;
   uint64_t grow(Object& object, const Request& request) const;
+  Object& makeShared(ObjectId id, ThreadRange owners, uint32_t index);
   void initialize(Object& object, const Global& global) const;
 
   const Program* program_;

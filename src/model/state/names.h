@@ -46,35 +46,53 @@ struct TaskShape {
   bool fillsDevice = false;            // it may leave no room for another launch
   bool exceedsDevice = false;          // the device cannot hold all its blocks at once
   uint32_t mostResident = UINT32_MAX;  // blocks
-  uint32_t blocksInCluster = 1;
-  uint32_t subGroupSize = 0;  // 0 unless the launch has warps of its own size
+  uint32_t subGroupSize = 0;           // 0 unless the launch has warps of its own size
   Extents grid = {1, 1, 1};
   Extents block = {1, 1, 1};
+  Extents cluster = {1, 1, 1};
 
   [[nodiscard]] uint32_t blockCount() const { return grid[0] * grid[1] * grid[2]; }
   [[nodiscard]] uint32_t blockSize() const { return block[0] * block[1] * block[2]; }
+  [[nodiscard]] uint32_t blocksInCluster() const { return cluster[0] * cluster[1] * cluster[2]; }
+  // Blocks are numbered cluster by cluster. This gives a block's place in the grid instead, x fastest.
+  [[nodiscard]] uint32_t placeOfBlock(uint32_t index) const;
   [[nodiscard]] uint32_t warpSizeOr(uint32_t usual) const { return subGroupSize != 0 ? subGroupSize : usual; }
 
   // Each scope divides the grid into groups of so many consecutive blocks. Barriers and scoped atomics go by these.
   [[nodiscard]] uint32_t blocksInGroup(Scope scope) const {
-    return scope == Scope::Block ? 1 : scope == Scope::Cluster ? blocksInCluster : blockCount();
+    return scope == Scope::Block ? 1 : scope == Scope::Cluster ? blocksInCluster() : blockCount();
   }
   [[nodiscard]] uint32_t firstOfGroup(uint32_t member, Scope scope) const {
     return member - (member % blocksInGroup(scope));
   }
   // Of the barriers that the launch may use.
   [[nodiscard]] Scope widestScope() const {
-    return cooperative ? Scope::Device : blocksInCluster > 1 ? Scope::Cluster : Scope::Block;
+    return cooperative ? Scope::Device : blocksInCluster() > 1 ? Scope::Cluster : Scope::Block;
   }
 
   friend auto operator<=>(const TaskShape&, const TaskShape&) = default;
 };
+
+// An agent is what makes an asynchronous access, as far as the order of accesses goes. It has an id as a thread has,
+// but no state. Its accesses are completed in the order of their issue.
+enum class AgentKind : uint8_t {
+  // Each thread has one of these.
+  Copies,
+  Initializations,  // of barriers, which have a fence of their own
+  BulkReads,
+  BulkWrites,
+  Products,  // only that of a warpgroup's first thread is used
+  Barrier,   // makes the transfers whose bytes are counted at one barrier
+};
+inline constexpr uint32_t firstAgent = 1U << 31U;
+constexpr bool isAgent(ThreadId id) { return raw(id) >= firstAgent; }
 
 struct TaskName {
   TaskShape shape;
   ThreadRange threads;
   std::optional<ThreadId> creator;  // none for the first thread
   uint32_t ordinal = 0;             // among its creator's tasks of that function
+  ThreadRange agents;               // none until the first is asked for
 
   [[nodiscard]] uint32_t blockOf(ThreadId thread) const {
     return (raw(thread) - raw(threads.first)) / shape.blockSize();
@@ -89,18 +107,32 @@ class Names {
 
   ObjectId object(ThreadId maker, uint32_t slot);
   ObjectId sharedObject(ThreadId firstOfBlock, uint32_t index);
+  [[nodiscard]] uint32_t indexOfShared(ObjectId object) const { return sharedIndices_.at(object); }
   [[nodiscard]] uint32_t objectCount() const { return objectCount_; }
 
   const TaskName& task(const TaskShape& shape, std::optional<ThreadId> creator);
   [[nodiscard]] const TaskName& taskOf(ThreadId thread) const;
 
+  ThreadId agent(const TaskName& task, ThreadId thread, AgentKind kind);
+  ThreadId agentOfBarrier(const TaskName& task, ThreadId firstOfBlock, uint64_t barrier);
+  struct Issuer {
+    AgentKind kind{};
+    ThreadId thread{};  // for a barrier, the first of its block
+    uint64_t barrier = 0;
+  };
+  [[nodiscard]] Issuer issuerOf(ThreadId agent) const;
+
  private:
   ObjectId newObject();
+  ThreadRange agentsOf(const TaskName& task);
 
   uint32_t objectCount_;
   std::unordered_map<uint64_t, ObjectId> objects_;
+  std::unordered_map<ObjectId, uint32_t> sharedIndices_;
   std::map<TaskShape, TaskName> tasks_;
   std::vector<const TaskName*> tasksInOrder_;
+  std::vector<const TaskName*> tasksWithAgents_;                // in the order of their agents
+  std::map<ThreadId, std::vector<uint64_t>> barriersOfBlocks_;  // that have an agent
   std::map<std::tuple<std::optional<ThreadId>, FunctionId>, uint32_t> ordinals_;
 };
 

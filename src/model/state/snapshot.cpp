@@ -137,6 +137,57 @@ void loadObject(Object& object, ByteReader& in) {
   object.derivePermissions();
 }
 
+void saveBarriers(const std::map<uint64_t, BarrierState>& barriers, ByteWriter& out) {
+  putAll(out, barriers, [&](const auto& entry) {
+    const auto& [counter, barrier] = entry;
+    out.put(counter);
+    for (const uint32_t count : {barrier.expected, barrier.expectedBytes, barrier.receivedBytes}) out.put(count);
+    out.put(barrier.phase);
+    out.put(packFlags(barrier.isObject, barrier.lacksWait, barrier.tracksCopies, barrier.isBlockBarrier));
+    putAll(out, barrier.arrivedOnce, [&](ThreadId thread) { out.put(thread); });
+  });
+}
+
+void loadBarriers(std::map<uint64_t, BarrierState>& barriers, ByteReader& in) {
+  barriers.clear();
+  for (uint32_t count = in.get(); count > 0; --count) {
+    BarrierState& barrier = barriers[in.get<uint64_t>()];
+    barrier = {in.get(), in.get(), in.get(), in.get<uint8_t>()};
+    unpackFlags(in.get(), barrier.isObject, barrier.lacksWait, barrier.tracksCopies, barrier.isBlockBarrier);
+    getAll(in, barrier.arrivedOnce, [&](ThreadId& thread) { in.read(thread); });
+  }
+}
+
+bool hasAsyncState(const Thread& thread) {
+  return thread.issuing != AsyncQueue::None || thread.clusterPhase != ClusterPhase::Outside ||
+         thread.hasFencedProducts || !thread.results.empty();
+}
+
+void saveAsyncState(const Thread& thread, ByteWriter& out) {
+  out.put(thread.issuing);
+  out.put(thread.agentOfTransfer);
+  out.put(thread.clusterPhase);
+  out.put(thread.hasFencedProducts);
+  putAll(out, thread.results, [&](const PendingResult& result) {
+    putValue(out, result.value);
+    out.put(result.stage);
+    out.put(result.age);
+    out.put(result.operations);
+    out.put(result.site);
+  });
+}
+
+void loadAsyncState(Thread& thread, ByteReader& in) {
+  in.read(thread.issuing);
+  in.read(thread.agentOfTransfer);
+  in.read(thread.clusterPhase);
+  in.read(thread.hasFencedProducts);
+  getAll(in, thread.results, [&](PendingResult& result) {
+    result = {getValue(in), in.get<PendingResult::Stage>(), in.get<uint8_t>(), in.get<uint16_t>(),
+              in.get<InstructionId>()};
+  });
+}
+
 void savePromises(const Promises& promises, ByteWriter& out) {
   putAll(out, promises, [&](const auto& entry) {
     const auto& [key, promise] = entry;
@@ -236,18 +287,8 @@ void Snapshots::saveSkeleton(ByteWriter& out, bool listsBareBlocks) const {
   out.put(state_->spuriousFailures.singles);
   out.put(state_->spuriousFailures.timeouts);
   putMap(out, state_->spuriousFailures.choices);
-  putAll(out, state_->memberships, [&](const auto& entry) {
-    out.put(entry.first);
-    out.put(entry.second.expected);
-    out.put(entry.second.holds);
-    out.put(entry.second.isBlockBarrier);
-    putAll(out, entry.second.members, [&](const Membership::Member& member) {
-      out.put(member.thread);
-      out.put(member.weight);
-      out.put(packFlags(member.owesWait, member.parity, member.hasArrivedOnce, member.holdMayBeLate,
-                        member.holdIsPublished));
-    });
-  });
+  saveBarriers(state_->barriers, out);
+  putMap(out, state_->signals);
   for (const auto& task : state_->tasks) {
     out.put(task->name->threads.first);
     out.put(task->startedAt);
@@ -281,19 +322,9 @@ void Snapshots::loadSkeleton(ByteReader& in) {
   in.read(state_->spuriousFailures.singles);
   in.read(state_->spuriousFailures.timeouts);
   getMap(in, state_->spuriousFailures.choices);
-  state_->memberships.clear();
-  for (uint32_t count = in.get(); count > 0; --count) {
-    Membership& membership = state_->memberships[in.get<uint64_t>()];
-    in.read(membership.expected);
-    in.read(membership.holds);
-    in.read(membership.isBlockBarrier);
-    getAll(in, membership.members, [&](Membership::Member& member) {
-      in.read(member.thread);
-      in.read(member.weight);
-      unpackFlags(in.get(), member.owesWait, member.parity, member.hasArrivedOnce, member.holdMayBeLate,
-                  member.holdIsPublished);
-    });
-  }
+  loadBarriers(state_->barriers, in);
+  getMap(in, state_->signals);
+
   auto& tasks = state_->tasks;
   size_t next = 0;
   for (; !in.atEnd(); ++next) {
@@ -340,8 +371,9 @@ void Snapshots::saveThread(Thread& thread, ByteWriter& out) {
   const bool isPlain = thread.callers.empty() && thread.iterations.empty() && thread.frameObjects.empty() &&
                        thread.privates.empty() && thread.atomicDepth == 0 && thread.freshSymbols == 0 &&
                        thread.awaited == 0 && thread.freedHeapBytes == 0 && thread.failures == FailureSeries{};
-  out.put(
-      packFlags(isPlain, thread.holdsLock, thread.yielded, thread.hasFenced, thread.gathered, thread.leakedPrivate));
+  out.put(packFlags(isPlain, thread.holdsLock, thread.yielded, thread.hasFenced, thread.gathered, thread.leakedPrivate,
+                    hasAsyncState(thread)));
+  if (hasAsyncState(thread)) saveAsyncState(thread, out);
   if (thread.holdsLock) out.put(thread.sectionEntry);
   if (!isPlain) {
     out.put(thread.atomicDepth);
@@ -374,7 +406,10 @@ void Snapshots::loadThread(Thread& thread, ByteReader& in) {
   in.read(thread.pc);
   bool isPlain = false;
   bool holdsLock = false;
-  unpackFlags(in.get(), isPlain, holdsLock, thread.yielded, thread.hasFenced, thread.gathered, thread.leakedPrivate);
+  bool isAsync = false;
+  unpackFlags(in.get(), isPlain, holdsLock, thread.yielded, thread.hasFenced, thread.gathered, thread.leakedPrivate,
+              isAsync);
+  isAsync ? loadAsyncState(thread, in) : thread.resetAsyncState();
   state_->setLock(thread, holdsLock);
   if (holdsLock) in.read(thread.sectionEntry);
   thread.base = 0;

@@ -147,7 +147,7 @@ uint32_t Thread::place() const {
 
 Value Task::locateBlock(uint32_t block, Coordinate coordinate) const {
   const unsigned axis = raw(coordinate) % 3U;
-  if (coordinate <= Coordinate::BlockZ) return Value::of(coordinateOf(block, shape().grid, axis));
+  if (coordinate <= Coordinate::BlockZ) return Value::of(coordinateOf(shape().placeOfBlock(block), shape().grid, axis));
   if (coordinate <= Coordinate::BlockSizeZ) return Value::of(shape().block[axis]);
   if (coordinate <= Coordinate::GridSizeZ) return Value::of(shape().grid[axis]);
   switch (coordinate) {
@@ -156,6 +156,10 @@ Value Task::locateBlock(uint32_t block, Coordinate coordinate) const {
     case Coordinate::Task: return Value::of(pointerTo(shape().handle));
     case Coordinate::Device: return Value::of(shape().device);
     case Coordinate::Cooperative: return Value::of(shape().cooperative ? 1 : 0);
+    case Coordinate::ClusterSizeX:
+    case Coordinate::ClusterSizeY:
+    case Coordinate::ClusterSizeZ: return Value::of(shape().cluster[raw(coordinate) - raw(Coordinate::ClusterSizeX)]);
+    case Coordinate::ClusterRank: return Value::of(block % shape().blocksInCluster());
     default: return Value::undefined();
   }
 }

@@ -29,9 +29,9 @@ enum class Status : uint8_t {
   AtWarp,
   InLockstep,  // waits for the lanes of its warp that are behind
   Joining,
-  AwaitingPhase,
-  Guarded,  // at a false guard that, as far as is known, no other thread writes
-  Stopped,  // by a fault, a false assumption or something unmodelled
+  AwaitingPhase,  // or a task's signal
+  Guarded,        // at a false guard that, as far as is known, no other thread writes
+  Stopped,        // by a fault, a false assumption or something unmodelled
   Done,
 };
 inline constexpr size_t statusCount = raw(Status::Done) + 1;
@@ -67,6 +67,19 @@ struct FailureSeries {
   friend bool operator==(const FailureSeries&, const FailureSeries&) = default;
 };
 
+// A result of an asynchronous operation, which registers and private objects hold as a Value::pending.
+struct PendingResult {
+  enum class Stage : uint8_t { Free, InFlight, Delivered };
+  Value value;
+  Stage stage = Stage::Free;
+  uint8_t age = 0;          // the groups that have been closed since its operation began
+  uint16_t operations = 0;  // that have had it as their result, modulo what a pending value can hold
+  InstructionId site{};
+};
+
+// Where a thread stands at its cluster's barrier.
+enum class ClusterPhase : uint8_t { Outside, Arrived, Passed };
+
 struct Block;
 
 struct Thread {
@@ -76,9 +89,12 @@ struct Thread {
   bool changed = false;
   bool holdsLock = false;
   bool yielded = false;
-  bool hasFenced = false;      // so its atomics may carry order
-  bool gathered = false;       // its warp has converged on this instruction
-  bool leakedPrivate = false;  // a pointer to a private object is in memory that others can read
+  bool hasFenced = false;          // so its atomics may carry order
+  bool gathered = false;           // its warp has converged on this instruction
+  bool leakedPrivate = false;      // a pointer to a private object is in memory that others can read
+  bool hasFencedProducts = false;  // since the last were delivered
+  AsyncQueue issuing = AsyncQueue::None;
+  ClusterPhase clusterPhase = ClusterPhase::Outside;
   uint32_t atomicDepth = 0;
   ThreadId id{};
   uint32_t rank = 0;
@@ -95,6 +111,8 @@ struct Thread {
   uint32_t waiterIndex = 0;
   FailureSeries failures;
   uint64_t freedHeapBytes = 0;  // of the device's heap, which it may take again without raising HeapUsage::bound
+  ThreadId agentOfTransfer{};   // while it issues one that signals a barrier
+  std::vector<PendingResult> results;
 
   [[nodiscard]] Value* frame() { return registers.data() + base; }
   [[nodiscard]] uint32_t pcAtDepth(size_t depth) const { return depth < callers.size() ? callers[depth].pc : pc; }
@@ -102,6 +120,13 @@ struct Thread {
   [[nodiscard]] uint32_t place() const;
   [[nodiscard]] bool isFailingInSeries() const { return failures.left != 0 && failures.place == place(); }
   [[nodiscard]] uint64_t locate(Coordinate coordinate) const;  // for those up to the rank
+  void resetAsyncState() {
+    hasFencedProducts = false;
+    issuing = AsyncQueue::None;
+    clusterPhase = ClusterPhase::Outside;
+    agentOfTransfer = {};
+    results.clear();
+  }
 };
 
 struct Task;
@@ -119,6 +144,7 @@ struct Block {
   std::vector<Thread> threads;
   std::vector<std::pair<uint32_t, ObjectId>> shared;  // by the index of a global; sorted
 
+  [[nodiscard]] ThreadRange cluster() const;
   [[nodiscard]] uint32_t count(Status status) const { return counts[raw(status)]; }
   [[nodiscard]] uint32_t unfinished() const { return range.count - count(Status::Done); }
 };
@@ -145,26 +171,28 @@ struct Task {
   }
 };
 
+inline ThreadRange Block::cluster() const {
+  const TaskName& name = *task->name;
+  return {name.threads[name.shape.firstOfGroup(index, Scope::Cluster) * range.count],
+          name.shape.blocksInCluster() * range.count};
+}
+
 inline uint64_t Thread::locate(Coordinate coordinate) const {
   if (coordinate <= Coordinate::ThreadZ) return coordinateOf(rank, block->task->shape().block, raw(coordinate));
   return coordinate == Coordinate::Rank ? rank : block->task->locateBlock(block->index, coordinate).bits;
 }
 
-// Who uses a counting barrier. While every phase has the same members, the order of arrivals cannot matter.
-struct Membership {
-  struct Member {
-    ThreadId thread{};
-    uint32_t weight = 0;
-    bool owesWait = false;
-    bool parity = false;           // of the phase that it last arrived in
-    bool hasArrivedOnce = false;   // in this phase, where it must not do so again
-    bool holdMayBeLate = false;    // no arrival of this phase is known to come after its hold
-    bool holdIsPublished = false;  // the Monitor can tell which do
-  };
+// What the 8 bytes of a counting barrier have no room for.
+struct BarrierState {
   uint32_t expected = 0;
-  uint32_t holds = 0;
-  bool isBlockBarrier = false;  // see Arrival::AtBlockBarrier
-  std::vector<Member> members;  // sorted. Those that have not counted as arrivals have no weight.
+  uint32_t expectedBytes = 0;  // in this phase
+  uint32_t receivedBytes = 0;
+  uint8_t phase = 0;                  // of an mbarrier, for reports. It stops at its maximum.
+  bool isObject = false;              // see Arrival::InitializeObject
+  bool lacksWait = false;             // no thread has seen the last phase of an mbarrier end
+  bool tracksCopies = false;          // some phase has waited for asynchronous accesses
+  bool isBlockBarrier = false;        // see Arrival::AtBlockBarrier
+  std::vector<ThreadId> arrivedOnce;  // in this phase, where they must not do so again; sorted
 };
 
 // The pattern of spurious failures in an execution.
@@ -245,7 +273,8 @@ struct State {
   // The skeleton: which threads exist, and what belongs to none of them.
   std::vector<std::unique_ptr<Task>> tasks;  // by first thread
   prover::PathCondition path{};
-  std::map<uint64_t, Membership> memberships;   // by counter
+  std::map<uint64_t, BarrierState> barriers;  // by counter
+  std::map<ThreadId, bool> signals;  // by the first thread of a block that has signalled: whether a wait has seen it
   std::map<uint32_t, uint32_t> lastingChoices;  // by the instruction, or by the text counted on from the last one
   FailurePattern spuriousFailures;
   std::map<ThreadId, uint32_t> spentSymbols;  // by a task's first thread: one that takes over its name needs new ones

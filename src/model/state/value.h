@@ -22,6 +22,8 @@ struct Value {
   static constexpr Value ofTerm(prover::Term term) { return {raw(term), all}; }
   static constexpr Value undefined() { return {0, all}; }
   static constexpr Value undefinedBy(InstructionId origin) { return {originFlag | raw(origin), all}; }
+  // It stands for a result that is not complete yet, which has that number in its thread. See async/accumulators.h.
+  static constexpr Value pending(uint32_t number) { return {originFlag | pendingFlag | uint64_t{number} << 32U, all}; }
   static constexpr Value partly(uint64_t bits, uint64_t unknown, Type type) {
     unknown &= type.mask();
     return unknown == type.mask() ? undefined() : Value{bits & ~unknown & type.mask(), unknown};
@@ -31,6 +33,8 @@ struct Value {
   [[nodiscard]] constexpr bool isTerm() const { return unknown == all && static_cast<int64_t>(bits) > 0; }
   [[nodiscard]] constexpr bool hasUndefinedBits() const { return unknown != 0 && !isTerm(); }
   [[nodiscard]] constexpr bool isWhollyUndefined() const { return unknown == all && !isTerm(); }
+  [[nodiscard]] constexpr bool isPending() const { return unknown == all && bits >= (originFlag | pendingFlag); }
+  [[nodiscard]] constexpr uint32_t pendingNumber() const { return static_cast<uint32_t>(bits >> 32U) & 0xFF'FFFFU; }
   [[nodiscard]] constexpr uint64_t knownBits() const { return bits & ~unknown; }
   [[nodiscard]] constexpr prover::Term term() const { return prover::Term{static_cast<uint32_t>(bits)}; }
   [[nodiscard]] constexpr std::optional<InstructionId> origin() const {
@@ -43,6 +47,7 @@ struct Value {
  private:
   static constexpr uint64_t all = ~uint64_t{0};
   static constexpr uint64_t originFlag = uint64_t{1} << 63;
+  static constexpr uint64_t pendingFlag = uint64_t{1} << 62;
 };
 
 }  // namespace turnstile::model

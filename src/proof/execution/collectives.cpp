@@ -93,6 +93,7 @@ void Collectives::barrier(Path& path, const Instruction& instruction) {
 void Collectives::warp(Path& path, const Instruction& instruction) {
   const auto operation = instruction.as<WarpOperation>();
   if (!thread_.isOnDevice() || givesMask(operation)) throw Obstacle("the active mask");
+  if (instruction.isCollective()) throw Obstacle("a matrix instruction");
   ++counts_.warpOperations;
   if (operation == WarpOperation::Meet) {
     const uint64_t spaces = thread_.known(path, instruction.a);

@@ -215,6 +215,9 @@ void Executor::launch(Path& path, const Instruction& instruction) {
   const auto hasHome = [](const model::Variable& variable) { return variable.home != model::Home::Anywhere; };
   if (std::ranges::any_of(program_.variables, hasHome)) throw Obstacle("several devices");
   const std::span<const model::TypedOperand> operands = program_.lists[instruction.list].inputs;
+  for (const model::TypedOperand& extent : operands.subspan(model::firstClusterOperand, 3)) {
+    if (thread_.known(path, extent.operand) > 1) throw Obstacle("a launch with clusters");
+  }
   const std::array<Term, 3> grid = placeThread(path, operands);
   memory_.beginLaunch();
   cases_.splitInputs();
@@ -263,6 +266,7 @@ Symbol Executor::locate(Coordinate coordinate) {
 
 void Executor::note(const Path& path, const Instruction& instruction) {
   if (model::isGoal(instruction.as<model::Remark>())) return;  // only a concrete run can reach one
+  if (model::describesStreams(instruction.as<model::Remark>())) return;
   if (instruction.as<model::Remark>() != model::Remark::Assumption) throw Obstacle("a warning");
   std::string text = program_.texts[instruction.x];
   const std::vector<model::TypedOperand>& values = program_.lists[instruction.list].inputs;

@@ -9,7 +9,7 @@ namespace cooperative_groups {
 template <class Group, class To, class From, class Size>
 __TURNSTILE_DEVICE void memcpy_async(const Group& group, To* to, const From* from, Size size) {
   __cudart::beginShareOfCopy(group, to, from, size);
-  __ts_ptx_commit_copies();
+  __cudart::commitCopies();
 }
 
 template <class Group, class Element, class ToCount, class FromCount>
@@ -25,7 +25,7 @@ __TURNSTILE_DEVICE void memcpy_async(const Group& group, Element* to, ToCount to
 
 template <unsigned Latest, class Group>
 __TURNSTILE_DEVICE void wait_prior(const Group& group) {
-  __ts_ptx_await_copies(Latest);
+  __cudart::awaitCopies(Latest);
   group.sync();
 }
 

@@ -1,22 +1,13 @@
-// Asynchronous copies in device code. Each is an agent of its own, unordered with every thread until its issuer waits
-// or its barrier's phase ends. lib/cuda_device defines them.
+// Asynchronous copies in device code. Each is unordered with every thread until its issuer waits or its barrier's
+// phase ends.
 #pragma once
 
 #include "threads.h"
 
-extern "C" {
-// Bytes past `sourceBytes` become zero. A copy with a `barrier` holds up its phase, and any other joins the open batch.
-__device__ void __cudaBeginCopy(void* to, const void* from, size_t bytes, size_t sourceBytes, const void* barrier);
-// Keeps no record, for a thread that will not wait at the barrier.
-__device__ void __cudaBeginCopyForOthers(void* to, const void* from, size_t bytes, const void* barrier);
-// Holds up the barrier's phase until the thread's earlier copies that have no barrier are complete.
-__device__ void __ts_ptx_hold_phase_for_copies(const void* barrier);
-// Drops the records of the thread's copies that a phase of this parity has completed.
-__device__ void __cudaForgetCopiesOf(const void* barrier, bool parity);
-__device__ void __ts_ptx_commit_copies();
-// Waits for all committed batches but the `latest` ones.
-__device__ void __ts_ptx_await_copies(size_t latest);
-}
+// Bytes past `sourceBytes` become zero. With a `barrier` in shared memory, its present phase waits for the copy.
+// Without one, the copy joins the thread's open batch.
+extern "C" __device__ void __cudaBeginCopy(void* to, const void* from, size_t bytes, size_t sourceBytes,
+                                           const void* barrier);
 
 namespace cuda {
 
@@ -33,6 +24,10 @@ struct aligned_size_t {
 }  // namespace cuda
 
 namespace __cudart {
+
+__TURNSTILE_DEVICE void commitCopies() { __ts_order_async(__TS_COMMIT_COPIES, 0); }
+// Waits for all committed batches but the `latest` ones.
+__TURNSTILE_DEVICE void awaitCopies(size_t latest) { __ts_order_async(__TS_AWAIT_COPIES, latest); }
 
 struct SingleThread {
   static __TURNSTILE_DEVICE size_t size() { return 1; }

@@ -81,8 +81,12 @@ __TURNSTILE_DEVICE unsigned __isGlobal(const void* pointer) {
   return __ts_inspect(__TS_SPACE, pointer) == __TS_DEVICE || __ts_inspect(__TS_SPACE, pointer) == __TS_UNIFIED;
 }
 
-__TURNSTILE_DEVICE size_t __cvta_generic_to_shared(const void* pointer) { return __ts_narrow_pointer(pointer); }
-__TURNSTILE_DEVICE void* __cvta_shared_to_generic(size_t address) { return __ts_widen_pointer(address); }
+__TURNSTILE_DEVICE size_t __cvta_generic_to_shared(const void* pointer) {
+  return __ts_map_shared(__TS_TO_ADDRESS, size_t(pointer), 0);
+}
+__TURNSTILE_DEVICE void* __cvta_shared_to_generic(size_t address) {
+  return (void*)__ts_map_shared(__TS_TO_POINTER, address, 0);
+}
 __TURNSTILE_DEVICE size_t __cvta_generic_to_global(const void* pointer) { return size_t(pointer); }
 __TURNSTILE_DEVICE void* __cvta_global_to_generic(size_t address) { return (void*)address; }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "model/rules/barrier_rule.h"
 
@@ -24,6 +25,15 @@ void forgetIterations(Thread& thread, const Program& program, bool awaitsWiderGr
   });
 }
 
+const char* describeAtCollective(Divergence divergence) {
+  switch (divergence) {
+    case Divergence::LeftKernel: return "some have left the kernel, or the block has too few";
+    case Divergence::OtherBarrier: return "some are elsewhere";
+    case Divergence::OtherIteration: return "some are in another iteration of a loop";
+    default: return "their operands differ where they must be equal";
+  }
+}
+
 bool isAllAtBarrier(const Block& block) { return block.count(Status::AtBarrier) == block.unfinished(); }
 
 Thread& firstAtBarrier(Block& block) { return *std::ranges::find(block.threads, Status::AtBarrier, &Thread::status); }
@@ -34,6 +44,7 @@ struct OtherThread {
   Thread& first;
   Thread& other;
   bool lacksThreads;
+  bool comparesIterations = true;
 
   [[nodiscard]] bool haveLeft() const { return lacksThreads; }
   [[nodiscard]] bool areAtUnalignedBarriers() const { return program.code[other.pc].isUnaligned(); }
@@ -41,7 +52,7 @@ struct OtherThread {
     return other.pc != first.pc || !std::ranges::equal(other.callers, first.callers, {}, &Caller::pc, &Caller::pc);
   }
   [[nodiscard]] bool areInOtherIterations() const {
-    if (other.iterations == first.iterations) return false;
+    if (!comparesIterations || other.iterations == first.iterations) return false;
     dropFinishedLoops(other, program);
     return other.iterations != first.iterations;
   }
@@ -73,7 +84,7 @@ void Barriers::settle(Block& block) {
   if (!isAllAtBarrier(block) || !agree(alone, false)) return;
   Thread& first = firstAtBarrier(block);
   const auto scope = current(first).as<Scope>();
-  if (!state_.memberships.empty() && read(first, current(first).a).bits != 0 &&
+  if (!state_.barriers.empty() && read(first, current(first).a).bits != 0 &&
       countingBarriers_.overlapsCountedUse(block))
     return reportDivergence(alone, "may come to its barrier while some of its warps use that barrier with a count");
   // The narrower groups come first, since some of their threads may wait at a barrier of their own.
@@ -95,35 +106,72 @@ void Barriers::settle(Block& block) {
 }
 
 void Barriers::settleWarp(std::span<Thread> lanes) {
-  const auto meets = [&](const Thread& lane) {
-    return lane.status == Status::AtWarp && current(lane).as<WarpOperation>() == WarpOperation::Meet;
+  Block& block = *lanes.front().block;
+  const uint32_t warpSize = block.task->shape().warpSizeOr(program_.rules.warpSize);
+  // The size of the group that the lane waits for, if any.
+  const auto sizeAt = [&](const Thread& lane) -> uint32_t {
+    if (lane.status != Status::AtWarp) return 0;
+    const Instruction& instruction = current(lane);
+    if (instruction.isCollective()) return program_.collectives[instruction.x].members;
+    return instruction.as<WarpOperation>() == WarpOperation::Meet ? warpSize : 0;
   };
-  const auto first = std::ranges::find_if(lanes, meets);
-  const auto mayStillCome = [&](const Thread& lane) {
-    return !meets(lane) && lane.status != Status::AtBarrier && lane.status != Status::Done;
+  const auto first = std::ranges::find_if(lanes, [&](const Thread& lane) { return sizeAt(lane) != 0; });
+  if (first == lanes.end()) return;
+  const auto haveAllCome = [&](std::span<Thread> group, uint32_t size) {
+    return std::ranges::all_of(group | std::views::reverse, [&](const Thread& lane) {
+      return sizeAt(lane) >= size || lane.status == Status::AtBarrier || lane.status == Status::Done;
+    });
   };
-  if (first == lanes.end() || std::ranges::any_of(lanes, mayStillCome)) return;
+  const uint32_t size = sizeAt(*first);
+  if (!haveAllCome(lanes, warpSize)) return;
+  if (std::ranges::any_of(lanes, [&](const Thread& lane) { return sizeAt(lane) != size; }))
+    return settleLanes(lanes, *first, true);
+  const uint32_t start = first->rank - (first->rank % size);
+  lanes = std::span(block.threads).subspan(start, std::min(size, block.range.count - start));
+  if (haveAllCome(lanes, size)) settleLanes(lanes, *first, lanes.size() == size);
+}
+
+void Barriers::settleLanes(std::span<Thread> lanes, Thread& first, bool isWhole) {
   std::vector<Thread*> group;
+  group.reserve(lanes.size());
   for (Thread& lane : lanes) group.push_back(&lane);
-  const bool lacksThreads = std::ranges::count(lanes, Status::Done, &Thread::status) != 0;
-  const Instruction& barrier = current(*first);
-  dropFinishedLoops(*first, program_);
+  const Instruction& barrier = current(first);
+  const bool lacksThreads =
+      std::ranges::count(lanes, Status::Done, &Thread::status) != 0 || (barrier.isCollective() && !isWhole);
+  const uint32_t warpSize = first.block->task->shape().warpSizeOr(program_.rules.warpSize);
+  dropFinishedLoops(first, program_);
+  Thread* leader = &first;
   for (Thread& lane : lanes) {
     if (lane.status == Status::Done) continue;
-    const OtherThread other{program_, *first, lane, lacksThreads};
-    if (const auto divergence = findDivergence(barrier, program_, settings_.allow, other)) {
-      const uint32_t index = first->rank / first->block->task->shape().warpSizeOr(program_.rules.warpSize);
+    // Each warp counts iterations from its own last meeting, so only its lanes can be compared in that.
+    const bool isInSameWarp = lane.rank / warpSize == leader->rank / warpSize;
+    const auto divergence = findDivergence(barrier, program_, settings_.allow,
+                                           OtherThread{program_, *leader, lane, lacksThreads, isInSameWarp});
+    if (!isInSameWarp) dropFinishedLoops(*(leader = &lane), program_);
+    if (!divergence) continue;
+    const std::string block = describer_.block(*first.block);
+    if (!barrier.isCollective())
       return reportDivergence(
-          group, fmt::format("sub-group {} of {} {}", index, describer_.block(*first->block), describe(*divergence)));
-    }
+          group, fmt::format("sub-group {} of {} {}", first.rank / warpSize, block, describe(*divergence)));
+    const Collective& collective = program_.collectives[barrier.x];
+    return reportDivergence(
+        group, fmt::format("all {} threads of {} {} of {} must execute the same `{}`, but {}", collective.members,
+                           collective.members == warpSize ? "warp" : "warpgroup", first.rank / collective.members,
+                           block, collective.name, describeAtCollective(*divergence)));
   }
   std::erase_if(group, [](const Thread* lane) { return lane->status == Status::Done; });
-  const auto spaces = static_cast<uint32_t>(read(*first, barrier.a).bits);
-  if (spaces != 0) monitor_.on(event::LanesSynchronized{group, spaces});
   for (Thread* lane : group) {
     // No other warp is compared with these in such a loop, and without the count a spin comes back to an equal state.
     std::erase_if(lane->iterations,
                   [&](const Iteration& loop) { return program_.code[program_.loopEnds[loop.head]].flags.fresh; });
+  }
+  if (barrier.isCollective()) {
+    lanes.front().gathered = true;
+    return scheduler_.wake(lanes.front());
+  }
+  const auto spaces = static_cast<uint32_t>(read(first, barrier.a).bits);
+  if (spaces != 0) monitor_.on(event::LanesSynchronized{group, spaces});
+  for (Thread* lane : group) {
     finish(*lane);
     scheduler_.wake(*lane);
   }

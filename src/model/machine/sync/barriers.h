@@ -20,7 +20,7 @@ class Barriers : MachinePart {
   void arrive(Thread& thread, const Instruction& instruction);
   // Lets the block's group pass, or reports its divergence, if all its threads wait.
   void settle(Block& block);
-  // Likewise for a warp, none of whose lanes can move.
+  // Likewise for a warp, none of whose lanes can move, or for the wider group of the collective that they are at.
   void settleWarp(std::span<Thread> lanes);
   // Those that wait in a group with a block that has ended must be judged again.
   void noteEnded(const Task& task, uint32_t block);
@@ -28,6 +28,7 @@ class Barriers : MachinePart {
  private:
   using Group = std::span<Block* const>;
 
+  void settleLanes(std::span<Thread> lanes, Thread& first, bool isWhole);
   bool agree(Group group, bool lacksBlocks);
   void pass(Group group, Thread& first);
   void reportDivergence(Group blocks, const std::string& how);

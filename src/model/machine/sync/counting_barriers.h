@@ -1,8 +1,20 @@
 // Counting barriers in memory: named barriers, mbarriers and the like.
 //
-// While every phase has the same members, and each member comes after the phase before, all orders of arrival lead to
-// one state, so one order is enough. Whatever breaks those conditions makes all arrivals scheduling points.
+// If every operation falls into the same phase in all schedules, then all orders of arrival lead to one state, a wait
+// is just a blocked thread, and one order is enough. WEFT calls such a program well synchronised (Sharma, Bauer and
+// Aiken, "Verification of Producer-Consumer Synchronization in GPU Programs"). One execution shows whether that holds:
+//
+// - An arrival, and a change of the bytes that a phase expects or has received, comes after the end of the phase
+// before.
+// - A wait for a phase comes after the end of the one before it, and before the end of the one after it. Only so does
+//   its parity name that phase.
+// - Whatever adds to what a phase waits for comes before one of its arrivals.
+//
+// Whatever breaks those conditions makes all arrivals and waits scheduling points. That does not delay the completion
+// of an asynchronous copy, so a barrier that has waited for one then cannot be `verified`.
 #pragma once
+
+#include <string>
 
 #include "model/machine/memory/memory_model.h"
 #include "model/machine/scheduler.h"
@@ -18,16 +30,24 @@ class CountingBarriers : MachinePart {
   void arrive(Thread& thread, const Instruction& instruction);
   void awaitPhase(Thread& thread, const Instruction& instruction);
   bool overlapsCountedUse(Block& block);
+  // For a thread that is stuck: "phase 1 of `full[0]` has 1 of 1 arrivals and 4096 of 8192 bytes". Empty unless it
+  // waits at a barrier of the user's.
+  [[nodiscard]] std::string describeWait(const Thread& thread) const;
 
  private:
-  void initializeCounter(Thread& thread, uint64_t counter, uint32_t expected);
-  void admit(Thread& thread, uint64_t counter, uint32_t expected, uint32_t weight, bool parity);
-  void admitOnce(Thread& thread, uint64_t counter);
-  void hold(Thread& thread, uint64_t counter, bool parity);
-  void endPhase(uint64_t counter);
+  struct Counter;
+  struct Operation;
+
+  void initialize(Thread& thread, uint64_t counter, uint32_t expected, bool isObject);
+  void count(const Operation& operation, uint32_t expected, Counter& word);
+  void countBytes(const Operation& operation);
+  void admitOnce(const Operation& operation);
+  void endPhase(const Operation& operation);
   void passPhase(Thread& thread, uint64_t counter);
+  void requireAfterPhase(const Thread& thread, uint64_t counter, uint32_t age, const char* what);
+  void noteUnfixedPhase(const Thread& thread, uint64_t counter, const char* how);
   void noteWaitForBlocks(Thread& thread);
-  Membership::Member* findMember(const Thread& thread, uint64_t counter);
+  [[nodiscard]] std::string nameOf(uint64_t counter) const;
 
   Scheduler& scheduler_;
   MemoryModel& memoryModel_;

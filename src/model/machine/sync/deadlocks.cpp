@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <set>
 
 namespace turnstile::model {
 namespace {
@@ -55,10 +56,25 @@ bool Deadlocks::concludeExecution() {
     for (const Thread* thread : stuck) {
       if (thread->status == Status::Paused) state_.setStatus(*state_.findThread(thread->id), Status::Guarded);
     }
-    diagnostics_.report(ViolationKind::Deadlock, "no thread can move" + explainUnstartedBlocks(state_),
+    diagnostics_.report(ViolationKind::Deadlock,
+                        "no thread can move" + explainPhases(stuck) + explainUnstartedBlocks(state_),
                         describer_.locateAll(stuck));
   }
   return true;
+}
+
+std::string Deadlocks::explainPhases(std::span<const Thread* const> stuck) const {
+  constexpr size_t maxBarriersNamed = 3;
+  std::string text;
+  std::set<uint64_t> named;
+  for (const Thread* thread : stuck) {
+    if (named.size() == maxBarriersNamed || named.contains(thread->awaited)) continue;
+    const std::string phase = countingBarriers_.describeWait(*thread);
+    if (phase.empty()) continue;
+    named.insert(thread->awaited);
+    text += fmt::format("; in {}, {}", describer_.block(*thread->block), phase);
+  }
+  return text;
 }
 
 // A lane may also wait for one that is stuck for a reason of its own, which is then the better explanation.

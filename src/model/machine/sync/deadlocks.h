@@ -9,8 +9,13 @@ namespace turnstile::model {
 
 class Deadlocks : MachinePart {
  public:
-  Deadlocks(const MachinePart& core, Diagnostics& diagnostics, Warps& warps, SpuriousFailures& failures)
-      : MachinePart(core), diagnostics_(diagnostics), warps_(warps), failures_(failures) {}
+  Deadlocks(const MachinePart& core, Diagnostics& diagnostics, Warps& warps, SpuriousFailures& failures,
+            CountingBarriers& countingBarriers)
+      : MachinePart(core),
+        diagnostics_(diagnostics),
+        warps_(warps),
+        failures_(failures),
+        countingBarriers_(countingBarriers) {}
 
   // False if an assumption cut the execution short.
   bool concludeExecution();
@@ -18,10 +23,12 @@ class Deadlocks : MachinePart {
 
  private:
   [[nodiscard]] bool isMaskMismatch(Thread& lane) const;
+  [[nodiscard]] std::string explainPhases(std::span<const Thread* const> stuck) const;
 
   Diagnostics& diagnostics_;
   Warps& warps_;
   SpuriousFailures& failures_;
+  CountingBarriers& countingBarriers_;
 };
 
 }  // namespace turnstile::model

@@ -172,6 +172,8 @@ Step Speculation::step(std::vector<Speculation>& forks) try { return execute(for
   return Step::End;
 } catch (const UndefinedUse&) {
   return Step::End;
+} catch (const Fault&) {
+  return Step::End;
 } catch (const Unmodelled&) {
   return Step::End;
 }
@@ -216,6 +218,10 @@ Step Speculation::execute(std::vector<Speculation>& forks) {
       const uint32_t index = instruction.op == Op::Locate ? dynamic : instruction.x;
       return give(Value::of(context_->memory.sharedAddress(*context_->thread.block, index)));
     }
+    case Op::MapShared:
+      if (taint != 0) return giveTainted(taint, Step::Effect);
+      return give(context_->sharedAddresses.map(context_->thread, instruction.as<SharedMapping>(),
+                                                read(instruction.a).value, read(instruction.b).value));
     case Op::CallNative: return callNative();
     case Op::Jump:
     case Op::Branch:
@@ -230,10 +236,15 @@ Step Speculation::execute(std::vector<Speculation>& forks) {
     case Op::Fill: return copy();
     case Op::CheckIndex: return taint == 0 && bitsOf(instruction.a) < bitsOf(instruction.b) ? give({}) : Step::End;
     case Op::Assert: return read(instruction.a) == TaintedValue{Value::of(1)} ? give({}) : Step::End;
-    case Op::Inspect: return giveTainted(taint | fromOthers, Step::Local);
+    case Op::Inspect:
+      if (taint == 0 && instruction.as<ObjectProperty>() == ObjectProperty::Space) {
+        const Object* object = context_->memory.find(context_->thread, bitsOf(instruction.a));
+        if (object != nullptr && object->role == Role::BlockShared) return give(Value::of(raw(Space::Shared)));
+      }
+      return giveTainted(taint | fromOthers, Step::Local);
     case Op::Fence: return give({});
     case Op::Note:
-      if (instruction.as<Remark>() != Remark::Assumption) break;
+      if (instruction.as<Remark>() != Remark::Assumption && !describesStreams(instruction.as<Remark>())) break;
       return give({});
     case Op::Exit:
     case Op::Unsupported:

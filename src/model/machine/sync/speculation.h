@@ -13,6 +13,7 @@
 
 #include "model/ir/code.h"
 #include "model/machine/evaluator.h"
+#include "model/machine/memory/shared_addresses.h"
 #include "model/state/memory.h"
 
 namespace turnstile::model {
@@ -31,11 +32,12 @@ struct TaintedValue {
 
 // What the copies of one thread share.
 struct SpeculationContext {
-  const Thread& thread;
+  Thread& thread;
   Code& code;
   Memory& memory;
   Evaluator& evaluator;
   prover::Prover& prover;
+  SharedAddresses& sharedAddresses;
 };
 
 class Speculation {

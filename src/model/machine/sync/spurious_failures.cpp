@@ -25,7 +25,9 @@ uint32_t lengthOfSeries(const Retry& retry) {
 
 }  // namespace
 
-Retry SpuriousFailures::retryOf(Thread& thread) { return analyzeRetry({thread, code_, memory_, evaluator_, prover_}); }
+Retry SpuriousFailures::retryOf(Thread& thread) {
+  return analyzeRetry({thread, code_, memory_, evaluator_, prover_, sharedAddresses_});
+}
 
 std::optional<bool> SpuriousFailures::fails(Thread& thread, std::vector<Request>& accessesOfRetry) {
   if (thread.isFailingInSeries()) {

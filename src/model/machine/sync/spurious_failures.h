@@ -7,6 +7,7 @@
 #pragma once
 
 #include "model/machine/memory/memory_model.h"
+#include "model/machine/memory/shared_addresses.h"
 #include "model/machine/scheduler.h"
 
 namespace turnstile::model {
@@ -15,8 +16,9 @@ struct Retry;
 
 class SpuriousFailures : MachinePart {
  public:
-  SpuriousFailures(const MachinePart& core, Scheduler& scheduler, MemoryModel& memoryModel)
-      : MachinePart(core), scheduler_(scheduler), memoryModel_(memoryModel) {}
+  SpuriousFailures(const MachinePart& core, Scheduler& scheduler, MemoryModel& memoryModel,
+                   SharedAddresses& sharedAddresses)
+      : MachinePart(core), scheduler_(scheduler), memoryModel_(memoryModel), sharedAddresses_(sharedAddresses) {}
 
   // No answer means that the instruction must start again. If a retry would change nothing, this gives its accesses.
   std::optional<bool> fails(Thread& thread, std::vector<Request>& accessesOfRetry);
@@ -32,6 +34,7 @@ class SpuriousFailures : MachinePart {
 
   Scheduler& scheduler_;
   MemoryModel& memoryModel_;
+  SharedAddresses& sharedAddresses_;
 };
 
 }  // namespace turnstile::model

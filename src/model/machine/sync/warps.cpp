@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "model/machine/interruptions.h"
+#include "model/rules/barrier_rule.h"
 
 namespace turnstile::model {
 namespace {
@@ -58,11 +59,13 @@ std::vector<Thread*> Warps::lanesWith(Thread& thread) const {
 void Warps::execute(Thread& thread, const Instruction& instruction) {
   const auto operation = instruction.as<WarpOperation>();
   if (givesMask(operation) && thread.gathered) return giveActiveMask(thread);
+  if (instruction.isCollective() && thread.gathered) return collectives_.run(thread, instruction);
   const uint64_t mask =
       pin(thread, instruction.a, takesMask(operation) ? "the mask of a warp operation" : "the flags of a barrier");
   pin(thread, instruction.c, "the lane of a shuffle");
   if (!shuffles(operation)) pinVote(thread, instruction.b);
-  for (const TypedOperand& uniform : listOf(instruction).inputs) pin(thread, uniform.operand, "a collective operation");
+  for (const TypedOperand& uniform : uniformInputsOf(instruction, program_))
+    pin(thread, uniform.operand, "a collective operation");
   if (takesMask(operation) && (mask >> laneOf(thread) & 1U) == 0) {
     throw Fault(ViolationKind::WarpMask,
                 fmt::format("{} is lane {}, which is not in its own mask {:#x}", describer_.thread(thread.id),
@@ -122,6 +125,7 @@ void Warps::exchange(Thread& first) {
 void Warps::complete(std::span<Thread* const> group) {
   const auto operation = current(*group.front()).as<WarpOperation>();
   const bool isShared = operation == WarpOperation::Ballot || operation == WarpOperation::ConvergedBallot;
+  if (operation != WarpOperation::Sync && code_.features().hasPhases) monitor_.on(event::LanesMet{group});
   std::vector<Value> results;
   results.reserve(group.size());
   for (Thread* lane : group)
@@ -163,7 +167,7 @@ void Warps::converge(std::span<Thread> lanes) {
   const auto waitsForStragglers = [&](const Thread& lane) {
     if (lane.status != Status::AtWarp) return lane.status == Status::InLockstep;
     const auto operation = current(lane).as<WarpOperation>();
-    return !takesMask(operation) && operation != WarpOperation::Meet;
+    return !takesMask(operation) && operation != WarpOperation::Meet && operation != WarpOperation::Collective;
   };
   Thread* last = nullptr;
   for (Thread& lane : lanes) {

@@ -5,13 +5,14 @@
 
 #include "model/machine/scheduler.h"
 #include "model/machine/sync/barriers.h"
+#include "model/machine/sync/collectives.h"
 
 namespace turnstile::model {
 
 class Warps : MachinePart {
  public:
-  Warps(const MachinePart& core, Scheduler& scheduler, Barriers& barriers)
-      : MachinePart(core), scheduler_(scheduler), barriers_(barriers) {}
+  Warps(const MachinePart& core, Scheduler& scheduler, Barriers& barriers, Collectives& collectives)
+      : MachinePart(core), scheduler_(scheduler), barriers_(barriers), collectives_(collectives) {}
 
   void execute(Thread& thread, const Instruction& instruction);
   // Completes the operations whose lanes have all come.
@@ -37,6 +38,7 @@ class Warps : MachinePart {
 
   Scheduler& scheduler_;
   Barriers& barriers_;
+  Collectives& collectives_;
 };
 
 }  // namespace turnstile::model

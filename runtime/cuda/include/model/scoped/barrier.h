@@ -77,9 +77,9 @@ class barrier {
     step_.arrive(1);
     __ts_arrive_as(__TS_ARRIVE_AND_DROP, engineScope, &counter_, 0, 1);
   }
-  __TURNSTILE_ANYWHERE void wait(arrival_token&& token) const { awaitPhase(token); }
-  __TURNSTILE_ANYWHERE void wait_parity(bool parity) const { awaitPhase(parity); }
-  __TURNSTILE_ANYWHERE void arrive_and_wait() { awaitPhase(arrive()); }
+  __TURNSTILE_ANYWHERE void wait(arrival_token&& token) const { __ts_await_phase(&counter_, token); }
+  __TURNSTILE_ANYWHERE void wait_parity(bool parity) const { __ts_await_phase(&counter_, parity); }
+  __TURNSTILE_ANYWHERE void arrive_and_wait() { __ts_await_phase(&counter_, arrive()); }
 
   // Any time may pass before another thread moves.
   template <class Duration>
@@ -99,15 +99,16 @@ class barrier {
     return __ts_try_await_phase(&counter_, parity);
   }
 
-  // The agent of a copy can neither run a completion function nor reach a block's barrier outside shared memory. There
-  // the thread completes its copies at once, as it does on a device.
+  // A copy cannot run a completion function, so there the thread completes its copies at once, as it does on a device.
+  // It does so too at a block's barrier outside shared memory.
   __TURNSTILE_DEVICE bool __canAwaitCopies() const {
     return !hasCompletion && (engineScope != thread_scope_block || __isShared(this));
   }
   template <class Group, class To, class From, class Size>
   __TURNSTILE_DEVICE async_contract_fulfillment __copy(const Group& group, To* to, const From* from, Size size) {
     if (__canAwaitCopies()) {
-      __cudart::beginShareOfCopy(group, to, from, size, &counter_);
+      __cudart::beginShareOfCopy(group, to, from, size, __isShared(this) ? &counter_ : nullptr);
+      if (!__isShared(this)) __includeEarlierCopies();
     } else {
       __cudart::copyOwnShare(group, to, from, size, [](char* ownTo, const char* ownFrom, size_t bytes) {
         __builtin_memcpy(ownTo, ownFrom, bytes);
@@ -117,19 +118,12 @@ class barrier {
   }
   // The phase does not end before the copies that the thread has begun without a barrier.
   __TURNSTILE_DEVICE void __includeEarlierCopies() {
-    if (__canAwaitCopies()) return __ts_ptx_hold_phase_for_copies(&counter_);
-    __ts_ptx_commit_copies();
-    __ts_ptx_await_copies(0);
+    if (__canAwaitCopies()) return void(__ts_arrive_as(__TS_INCLUDE_COPIES, engineScope, &counter_, 0, 0));
+    __cudart::commitCopies();
+    __cudart::awaitCopies(0);
   }
 
  private:
-  __TURNSTILE_ANYWHERE void awaitPhase(uint64_t token) const {
-    __ts_await_phase(&counter_, token);
-#ifdef __TS_DEVICE_SIDE
-    if (__ts_program_calls("__cudaBeginCopy")) __cudaForgetCopiesOf(&counter_, token & 1);
-#endif
-  }
-
   [[no_unique_address]] __details::CompletionStep<scope, Completion> step_;
   uint64_t counter_;
 };

@@ -11,7 +11,7 @@ class pipeline<thread_scope_thread> {
  public:
   __TURNSTILE_DEVICE void producer_acquire() {}
   __TURNSTILE_DEVICE void producer_commit() {
-    __ts_ptx_commit_copies();
+    __cudart::commitCopies();
     ++committed_;
   }
   __TURNSTILE_DEVICE void consumer_wait() {
@@ -33,7 +33,7 @@ class pipeline<thread_scope_thread> {
     __cudart::beginShareOfCopy(group, to, from, size);
   }
   __TURNSTILE_DEVICE void __awaitAllBut(uint8_t latest) {
-    __ts_ptx_await_copies(latest);
+    __cudart::awaitCopies(latest);
     awaited_ = committed_ - latest;
   }
 

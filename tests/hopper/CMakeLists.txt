@@ -1,0 +1,2 @@
+# Tensor cores, asynchronous copies, barrier objects and clusters.
+turnstile_expect_files(hopper programs)
