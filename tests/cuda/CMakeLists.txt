@@ -46,7 +46,3 @@ expect_unknown(stage_released_without_wait pipelines/count_of_producers.cu SKIPS
   -DTHREADS=2)
 expect_unknown(last_threads_produce pipelines/count_of_producers.cu LAST_THREADS_PRODUCE "not its first threads")
 expect_unknown(tensor_cores intrinsics/fragments.cu MULTIPLIES "the tensor cores' `mma_sync`")
-expect_unknown(clusters intrinsics/fragments.cu HAS_CLUSTERS "this_cluster")
-
-add_test(NAME cuda/launch_overlaps COMMAND verify ${CMAKE_CURRENT_SOURCE_DIR}/launch_overlaps.cu)
-set_tests_properties(cuda/launch_overlaps PROPERTIES PASS_REGULAR_EXPRESSION "unknown: .*a launch that may overlap")

@@ -18,6 +18,25 @@ inline size_t threadLimitOf(const __ts_kernel& kernel) {
   return kernel.max_block_threads != 0 ? least(kernel.max_block_threads, maxBlockThreads) : maxBlockThreads;
 }
 
+// What cudaFuncSetAttribute can change.
+struct KernelSettings {
+  size_t dynamicLimit;
+  unsigned long cluster[3];  // the required size, or zeros
+  bool needsCluster;
+  bool allowsLargeClusters;
+
+  static KernelSettings declaredBy(const __ts_kernel& kernel) {
+    return {defaultSharedBytes() - kernel.static_shared_bytes,
+            {kernel.cluster[0], kernel.cluster[1], kernel.cluster[2]},
+            kernel.needs_cluster != 0,
+            false};
+  }
+  [[nodiscard]] size_t clusterLimit(const __ts_kernel& kernel) const {
+    const size_t limit = allowsLargeClusters ? maxClusterBlocks() : portableClusterBlocks;
+    return kernel.max_cluster_blocks != 0 ? least(kernel.max_cluster_blocks, limit) : limit;
+  }
+};
+
 // How many such blocks a multiprocessor holds at once, if registers do not run out.
 inline int residentBlocksOf(const __ts_kernel& kernel, size_t threads, size_t dynamicBytes) {
   if (threads > threadLimitOf(kernel)) return 0;
@@ -72,6 +91,44 @@ inline cudaError_t validateShape(const __ts_kernel& kernel, const __ts_shape& sh
               model().name, room);
 }
 
+inline size_t clusterBlocksOf(const __ts_shape& shape) {
+  return shape.cluster[0] * shape.cluster[1] * shape.cluster[2];
+}
+
+// Gives the shape the clusters that the kernel requires, if it has none. A size of zeros stands for none.
+inline cudaError_t settleCluster(const __ts_kernel& kernel, const KernelSettings& settings, __ts_shape& shape) {
+  auto& size = shape.cluster;
+  const auto& required = settings.cluster;
+  const bool isGiven = (size[0] | size[1] | size[2]) != 0;
+  if ((required[0] | required[1] | required[2]) == 0) {
+    if (!isGiven && !settings.needsCluster) return cudaSuccess;
+  } else if (!isGiven) {
+    __builtin_memcpy(size, required, sizeof size);
+  } else if (size[0] != required[0] || size[1] != required[1] || size[2] != required[2]) {
+    return fail(cudaErrorInvalidClusterSize, "%s requires clusters of %lu x %lu x %lu blocks, not %lu x %lu x %lu",
+                kernel.name, required[0], required[1], required[2], size[0], size[1], size[2]);
+  }
+  if (clusterBlocksOf(shape) == 1) return cudaSuccess;
+  if (!isNvidiaFrom(firstWithClusters))
+    return fail(cudaErrorNotSupported, "the clusters of %s need sm_90 or later", kernel.name);
+  const size_t limit = settings.clusterLimit(kernel);
+  if (fits(size, limit, limit, limit) && clusterBlocksOf(shape) <= limit) return cudaSuccess;
+  const bool mayOptIn = limit == portableClusterBlocks && limit < maxClusterBlocks() && kernel.max_cluster_blocks == 0;
+  return fail(cudaErrorInvalidClusterSize, "%s cannot have clusters of %lu x %lu x %lu blocks: it takes 1 to %zu%s",
+              kernel.name, size[0], size[1], size[2], limit,
+              mayOptIn ? " without cudaFuncAttributeNonPortableClusterSizeAllowed" : "");
+}
+
+inline cudaError_t validateCluster(const __ts_kernel& kernel, const KernelSettings& settings, __ts_shape& shape) {
+  if (const cudaError_t status = settleCluster(kernel, settings, shape)) return status;
+  const auto& grid = shape.grid;
+  const auto& size = shape.cluster;
+  if (size[0] == 0 || (grid[0] % size[0] == 0 && grid[1] % size[1] == 0 && grid[2] % size[2] == 0)) return cudaSuccess;
+  return fail(cudaErrorInvalidClusterSize,
+              "the grid of %s, %lu x %lu x %lu blocks, does not divide into clusters of %lu x %lu x %lu", kernel.name,
+              grid[0], grid[1], grid[2], size[0], size[1], size[2]);
+}
+
 inline cudaError_t validate(const __ts_kernel& kernel, const __ts_shape& shape, size_t dynamicLimit) {
   if (kernel.static_shared_bytes > defaultSharedBytes()) {
     return fail(cudaErrorInvalidValue, "%s declares %lu bytes of shared memory: its limit is %zu", kernel.name,
@@ -95,9 +152,10 @@ inline cudaError_t refuseLaunch(cudaError_t status) {
   return status;
 }
 
-// Checks the shape, and adds how many of its blocks the device holds.
-inline cudaError_t admit(const __ts_kernel& kernel, __ts_shape& shape, size_t dynamicLimit) {
-  if (const cudaError_t status = validate(kernel, shape, dynamicLimit)) return refuseLaunch(status);
+// Checks the shape, and adds its clusters and how many of its blocks the device holds.
+inline cudaError_t admit(const __ts_kernel& kernel, __ts_shape& shape, const KernelSettings& settings) {
+  if (const cudaError_t status = validateCluster(kernel, settings, shape)) return refuseLaunch(status);
+  if (const cudaError_t status = validate(kernel, shape, settings.dynamicLimit)) return refuseLaunch(status);
   if (shape.grid[0] * shape.grid[1] * shape.grid[2] >= size_t(model().multiprocessors))
     shape.resident_blocks = roomFor(kernel, shape);
   return cudaSuccess;

@@ -9,6 +9,8 @@ inline constexpr unsigned maxBlockThreads = 1024;
 inline constexpr unsigned maxGridWidth = 0x7FFF'FFFF;
 inline constexpr unsigned maxGridHeight = 0xFFFF;
 inline constexpr unsigned maxPendingLaunches = 2048;  // from device code
+inline constexpr int firstWithClusters = 900;         // and with tensor maps and overlapping launches
+inline constexpr unsigned portableClusterBlocks = 8;
 inline constexpr size_t maxPitch = 0x7FFF'FFFF;
 
 inline bool isNvidiaBefore(int architecture) { return !__ts_is_amd() && int(__ts_architecture()) < architecture; }
@@ -22,6 +24,8 @@ inline size_t defaultSharedBytes() { return __ts_is_amd() ? maxSharedBytes() : 4
 // What the driver takes of each block.
 inline size_t reservedSharedBytes() { return __ts_is_amd() || isNvidiaBefore(800) ? 0 : 1024; }
 inline size_t memoryBytes() { return model().memoryGiB << 30; }
+// What a kernel can opt into. Only the GPUs for data centres go beyond the portable size.
+inline unsigned maxClusterBlocks() { return __ts_architecture() < 1100 ? 16 : portableClusterBlocks; }
 inline bool launchesCooperatively() { return !isNvidiaBefore(600); }
 
 }  // namespace __cudart

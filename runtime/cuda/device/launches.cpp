@@ -91,10 +91,10 @@ cudaError_t __cudaLaunchChild(void* function, void* arguments, const dim3& grid,
                   .dynamic_shared_bytes = sharedBytes,
                   .device = launch.shape.device,
                   .reaches_peer = launch.shape.reaches_peer};
-  const size_t dynamicLimit = defaultSharedBytes() - kernel.static_shared_bytes;
-  if (sharedBytes > dynamicLimit && __ts_program_calls("cudaFuncSetAttribute"))
+  const KernelSettings settings = KernelSettings::declaredBy(kernel);
+  if (sharedBytes > settings.dynamicLimit && __ts_program_calls("cudaFuncSetAttribute"))
     __ts_unsupported("a launch from device code with more shared memory than the default limit");
-  if (const cudaError_t status = admit(kernel, launch.shape, dynamicLimit)) return status;
+  if (const cudaError_t status = admit(kernel, launch.shape, settings)) return status;
   requireGlobalPointers(kernel, static_cast<const char*>(launch.arguments));
   __ts_protect(launch.arguments, __TS_SEALED, __TS_PRIVATE);
   __ts_atomic(__TS_ADD, __TS_SCOPE_SYSTEM, __TS_RELAXED, launch.descendants, 1U, 0U);

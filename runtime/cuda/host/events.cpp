@@ -99,7 +99,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     __ts_check(workOf(event) == nullptr && !event->recorded, __TS_API_MISUSE,
                "a captured stream waits for an event from outside its capture");
   } else {
-    append(queue, both(workBefore(queue), workOf(event)));
+    appendWait(queue, workOf(event));
   }
   return cudaSuccess;
 }

@@ -1,6 +1,7 @@
 #include "streams.h"
 
 #include "../common/errors.h"
+#include "../common/overlap.h"
 #include "device.h"
 
 using namespace __cudart;
@@ -138,6 +139,20 @@ void __cudart::append(Stream& stream, __ts_task task) {
     if (involves(stream, *other)) other->last = task;
   }
   if (awaitsOnlyOwnWork(stream)) stream.own = task;
+}
+
+void __cudart::appendWait(Stream& stream, __ts_task task) {
+  const bool followsKernel = launchesMayOverlap() && overlappedKernel(stream) != nullptr;
+  append(stream, both(workBefore(stream), task));
+  if (followsKernel) stream.overlap = {stream.overlap.kernel, both(stream.overlap.waits, task), stream.last};
+}
+
+// The legacy stream also waits for newer work of the blocking streams, which has waited for its kernel.
+__ts_task __cudart::overlappedKernel(Stream& stream) {
+  for (const Stream* other = allStreams; other != nullptr; other = other->next) {
+    if (involves(stream, *other) && other->last != stream.overlap.last) return nullptr;
+  }
+  return stream.overlap.kernel;
 }
 
 void __cudart::waitFor(__ts_task task) {

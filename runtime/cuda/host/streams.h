@@ -22,6 +22,13 @@ struct Capture {
   CUgraphNode_st* last = nullptr;
 };
 
+// The kernel that a stream's next launch may overlap.
+struct Overlap {
+  __ts_task kernel = nullptr;
+  __ts_task waits = nullptr;  // for the events that the stream has been told to wait for since
+  __ts_task last = nullptr;   // all this holds while that is the stream's last task
+};
+
 struct CUstream_st {
   __ts_task last = nullptr;  // when it ends, all earlier work has; null if the host has already waited for that
   __ts_task own = nullptr;   // on AMD, the last that entered this stream itself, and not the legacy one
@@ -31,6 +38,7 @@ struct CUstream_st {
   int priority = 0;
   bool destroyed = false;
   Capture capture;
+  Overlap overlap;
   CUstream_st* next = nullptr;
 
   [[nodiscard]] bool isLegacy() const { return kind == Kind::Legacy; }
@@ -55,7 +63,12 @@ __ts_task workBefore(Stream& stream);
 // Makes `task`, which comes after workBefore(stream), the stream's last operation.
 void append(Stream& stream, __ts_task task);
 
-// Likewise for all the work of a device, and of both.
+// The stream's later operations come after `task` too.
+void appendWait(Stream& stream, __ts_task task);
+// The stream's last operation if that is a kernel, and otherwise null. Waits for events do not count.
+__ts_task overlappedKernel(Stream& stream);
+
+// As workBefore and append, for all the work of a device, and of both.
 __ts_task workOfDevice(int device);
 void appendToAll(__ts_task task);
 bool hasWork(int device);  // that the host has not waited for

@@ -1,6 +1,7 @@
-// Cooperative groups: the grid, the block, tiles and sets of lanes. Only `sync` orders memory.
+// Cooperative groups: the grid, the cluster, the block, tiles and sets of lanes. Only `sync` orders memory.
 #pragma once
 
+#include "model/clusters.h"
 #include "model/warps.h"
 
 #ifdef __HIP_PLATFORM_AMD__
@@ -24,12 +25,15 @@
 #endif
 
 extern "C" __device__ void __cudaSyncWideTile(unsigned size);
+extern "C" __device__ void __cudaSyncCluster();
+// Only cluster_group calls it, so that other programs have no barrier of a cluster in their code.
+__TURNSTILE_DEVICE unsigned __cudaBlocksOfClusterGroup() { return __clusterSizeInBlocks(); }
 
 namespace cooperative_groups {
 
 namespace details {
 
-enum class Kind { Lanes, WideTile, Block, Grid };
+enum class Kind { Lanes, WideTile, Block, Cluster, Grid };
 
 __TURNSTILE_DEVICE unsigned long long blocksInGrid() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
 __TURNSTILE_DEVICE unsigned long long blockRank() {
@@ -92,18 +96,23 @@ class thread_group {
       case details::Kind::Lanes: return __syncwarp(members_);
       case details::Kind::WideTile: return __cudaSyncWideTile(members_);
       case details::Kind::Block: return __ts_barrier(__TS_SCOPE_BLOCK, __TS_FENCE_ALL);
+      case details::Kind::Cluster:
+        return __ts_program_calls("__cudaBlocksOfClusterGroup") ? __cudaSyncCluster() : void();
       case details::Kind::Grid: return details::syncGrid();
     }
   }
   __TURNSTILE_DEVICE unsigned long long num_threads() const {
     if (kind_ == details::Kind::Lanes) return details::countOf(members_);
     if (kind_ == details::Kind::WideTile) return members_;
+    if (kind_ == details::Kind::Cluster) return __cudart::threadsInBlock() * members_;
     return __cudart::threadsInBlock() * (kind_ == details::Kind::Grid ? details::blocksInGrid() : 1);
   }
   __TURNSTILE_DEVICE unsigned long long size() const { return num_threads(); }
   __TURNSTILE_DEVICE unsigned long long thread_rank() const {
     if (kind_ == details::Kind::Lanes) return details::rankAmong(members_);
     if (kind_ == details::Kind::WideTile) return __cudart::rankInBlock() % members_;
+    if (__ts_program_calls("__cudaBlocksOfClusterGroup") && kind_ == details::Kind::Cluster)
+      return __cudart::rankInBlock() + __cudart::threadsInBlock() * __ts_locate(__TS_CLUSTER_RANK);
     return __cudart::rankInBlock() +
            __cudart::threadsInBlock() * (kind_ == details::Kind::Grid ? details::blockRank() : 0);
   }
@@ -124,7 +133,7 @@ class thread_group {
 
  private:
   details::Kind kind_;
-  details::Lanes members_;  // a mask of lanes, or the size of a wide tile
+  details::Lanes members_;  // a mask of lanes, the size of a wide tile, or the blocks of a cluster
 };
 
 class thread_block : public thread_group {
@@ -179,32 +188,55 @@ class grid_group : public thread_group {
     return __cudart::rankInBlock() + __cudart::threadsInBlock() * block_rank();
   }
 
+  static __TURNSTILE_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static __TURNSTILE_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+  static __TURNSTILE_DEVICE unsigned long long num_clusters() { return num_blocks() / __clusterSizeInBlocks(); }
+  static __TURNSTILE_DEVICE unsigned long long cluster_rank() {
+    const dim3 index = cluster_index();
+    const dim3 size = dim_clusters();
+    return (1ULL * index.z * size.y + index.y) * size.x + index.x;
+  }
+
   // These are not modelled.
   using arrival_token = unsigned;
   __device__ arrival_token barrier_arrive() const;
   __device__ void barrier_wait(arrival_token&& token) const;
-  static __device__ dim3 dim_clusters();
-  static __device__ dim3 cluster_index();
-  static __device__ unsigned long long num_clusters();
-  static __device__ unsigned long long cluster_rank();
 };
 
-// It is not modelled.
 class cluster_group : public thread_group {
  public:
-  __device__ cluster_group();
+  __TURNSTILE_DEVICE cluster_group() : thread_group(details::Kind::Cluster, __cudaBlocksOfClusterGroup()) {}
 
   struct arrival_token {};
-  static __device__ void sync();
-  static __device__ arrival_token barrier_arrive();
-  static __device__ void barrier_wait(arrival_token&& token = {});
-  static __device__ unsigned query_shared_rank(const void* pointer);
+  static __TURNSTILE_DEVICE arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token(); }
+  static __TURNSTILE_DEVICE void barrier_wait(arrival_token&& /*token*/ = {}) { __cluster_barrier_wait(); }
+  static __TURNSTILE_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+
+  static __TURNSTILE_DEVICE unsigned query_shared_rank(const void* pointer) {
+    return __cluster_query_shared_rank(pointer);
+  }
   template <class Element>
   static __TURNSTILE_DEVICE Element* map_shared_rank(Element* pointer, int block) {
     return static_cast<Element*>(__cluster_map_shared_rank(pointer, block));
   }
-  static __device__ dim3 block_index(), thread_index(), dim_blocks(), dim_threads();
-  static __device__ unsigned block_rank(), thread_rank(), num_blocks(), num_threads(), size();
+
+  static __TURNSTILE_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static __TURNSTILE_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+  static __TURNSTILE_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static __TURNSTILE_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static __TURNSTILE_DEVICE dim3 thread_index() {
+    const dim3 block = block_index();
+    return {block.x * blockDim.x + threadIdx.x, block.y * blockDim.y + threadIdx.y, block.z * blockDim.z + threadIdx.z};
+  }
+  static __TURNSTILE_DEVICE dim3 dim_threads() {
+    const dim3 blocks = dim_blocks();
+    return {blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z};
+  }
+  static __TURNSTILE_DEVICE unsigned thread_rank() {
+    return __cudart::rankInBlock() + __cudart::threadsInBlock() * block_rank();
+  }
+  static __TURNSTILE_DEVICE unsigned num_threads() { return num_blocks() * __cudart::threadsInBlock(); }
+  static __TURNSTILE_DEVICE unsigned size() { return num_threads(); }
 };
 
 // A group that is one of several parts of its parent.
@@ -367,7 +399,7 @@ template <unsigned MaxBlockSize = 1024>
 struct block_tile_memory {};
 
 __TURNSTILE_DEVICE grid_group this_grid() { return {}; }
-__device__ cluster_group this_cluster();
+__TURNSTILE_DEVICE cluster_group this_cluster() { return {}; }
 __TURNSTILE_DEVICE thread_block this_thread_block() { return {}; }
 template <unsigned MaxBlockSize>
 __TURNSTILE_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize>& /*scratch*/) {

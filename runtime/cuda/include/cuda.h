@@ -1,4 +1,4 @@
-// The driver API is not modelled. Without a toolkit this serves the programs that include it out of habit.
+// Of the driver API, only tensor maps are modelled. Without a toolkit, nothing else is declared.
 #pragma once
 
 #if __has_include_next(<cuda.h>)
@@ -6,4 +6,5 @@
 #else
 #define CUDA_VERSION CUDART_VERSION
 #define __cuda_cuda_h__
+#include "model/host/driver_api.h"
 #endif

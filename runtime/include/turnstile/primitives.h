@@ -186,6 +186,9 @@ struct __ts_kernel {
   unsigned long max_block_threads;  // of __launch_bounds__, or 0
   unsigned long parameter_count;
   const struct __ts_parameter* parameters;
+  unsigned long needs_cluster;       // whether it has __cluster_dims__
+  unsigned long cluster[3];          // those, or 0 if they are left to the launch
+  unsigned long max_cluster_blocks;  // of __launch_bounds__, or 0
 };
 
 // The kernel that the caller's side names by this function, or null. The address of a __device__, __constant__ or

@@ -13,6 +13,7 @@
 #include "cli/builds/target.h"
 #include "cli/process/mpi_job.h"
 #include "explorer/parallel/fingerprint.h"
+#include "frontend/cuda/architectures.h"
 #include "model/input_error.h"
 
 namespace turnstile::cli {
@@ -86,6 +87,10 @@ class BuildCheck {
         outcome.result.verdict = Verdict::Unknown;
         outcome.result.reason = survey->gap;
       }
+    } catch (const frontend::ir::NeedsOtherGpu& error) {
+      outcome.result = {.verdict = Verdict::Error, .reason = error.what()};
+      outcome.lacksInstructions = true;
+      gpus_->noteNeeded(error.needed);
     } catch (const model::InputError& error) {
       outcome.result = {.verdict = Verdict::Error, .reason = error.what()};
       outcome.lacksKernel = dynamic_cast<const model::NoSuchKernel*>(&error) != nullptr;
@@ -130,6 +135,10 @@ class BuildCheck {
 
   void findRefusal(Outcome& outcome, const frontend::Survey& survey) const {
     const Result& result = outcome.result;
+    // The runtime refuses clusters and tensor maps with these words.
+    outcome.isRefusedByHost = result.violations.size() == 1 &&
+                              result.violations.front().kind == ViolationKind::ApiMisuse &&
+                              result.violations.front().message.find("sm_90 or later") != std::string::npos;
     std::vector<SourcePosition> stack;
     if (result.violations.size() == 1 && result.violations.front().kind == ViolationKind::Assertion) {
       for (const Location& location : result.violations.front().locations | std::views::take(1)) {

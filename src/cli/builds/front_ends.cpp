@@ -103,12 +103,14 @@ Language prepareSource(frontend::SourceRequest& request) {
     throw model::InputError(
         "--kernel, --grid, --block, --shared, --entry, --arg and --assume apply to CUDA, HIP and OpenCL C");
   }
+  if (!request.kernel.cluster.empty() && language == Language::OpenCl)
+    throw model::InputError("--cluster applies to CUDA and PTX");
   if (const frontend::KernelRequest& kernel = request.kernel; !kernel.entry.empty()) {
     if (language == Language::OpenCl || language == Language::Ptx)
       throw model::InputError("--entry names a host function in CUDA or HIP");
-    if (!(kernel.name + kernel.grid + kernel.block + kernel.sharedBytes).empty())
+    if (!(kernel.name + kernel.grid + kernel.block + kernel.cluster + kernel.sharedBytes).empty())
       throw model::InputError(
-          "--entry takes its launches from the function; leave out --kernel, --grid, --block and --shared");
+          "--entry takes its launches from the function; leave out --kernel, --grid, --block, --cluster and --shared");
   }
   return language;
 }

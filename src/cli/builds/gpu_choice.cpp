@@ -28,9 +28,10 @@ void GpuChoice::noteCompiled(const frontend::Survey& survey) {
 
 std::optional<GpuTarget> GpuChoice::next() const {
   if (tried_.empty()) return std::nullopt;
-  for (const GpuTarget& gpu : asked_) {
-    const auto isThis = [&](const GpuTarget& tried) { return tried.name() == gpu.name(); };
-    if (std::ranges::none_of(tried_, isThis)) return gpu;
+  for (const std::vector<GpuTarget>* wanted : {&asked_, &needed_}) {
+    for (const GpuTarget& gpu : *wanted) {
+      if (std::ranges::count(tried_, gpu.name(), &GpuTarget::name) == 0) return gpu;
+    }
   }
   const frontend::ir::ArchitectureTests tests(texts());
   for (const frontend::GpuVendor vendor : {frontend::GpuVendor::Nvidia, frontend::GpuVendor::Amd}) {

@@ -14,6 +14,7 @@ class GpuChoice {
 
   [[nodiscard]] const std::vector<frontend::GpuTarget>& askedFor() const { return asked_; }
   void noteTried(const frontend::GpuTarget& gpu) { tried_.push_back(gpu); }
+  void noteNeeded(const frontend::GpuTarget& gpu) { needed_.push_back(gpu); }
   void noteCompiled(const frontend::Survey& survey);
   [[nodiscard]] std::optional<frontend::GpuTarget> next() const;
   // Of all the files that the builds so far have read, and of the macros that the flags define.
@@ -26,6 +27,7 @@ class GpuChoice {
 
   const Sources* sources_;
   std::vector<frontend::GpuTarget> asked_;
+  std::vector<frontend::GpuTarget> needed_;  // in place of those that lack instructions
   std::vector<frontend::GpuTarget> tried_;
   std::set<std::string> files_;
   decltype(frontend::Survey::hostOutcomes) hostOutcomes_;

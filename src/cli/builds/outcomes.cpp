@@ -53,6 +53,7 @@ std::string_view excuseOf(const Outcome& outcome, const Outcomes& outcomes) {
   }
   if (outcome.isCompiled) return launchesNothing(outcome) ? "launches no kernel" : "";
   if (outcome.lacksKernel) return "lacks the kernel";
+  if (outcome.lacksInstructions) return "does not compile";
   const std::string line = lineWithUndeclaredName(reason);
   const auto hasLine = [&](const Outcome& other) { return other.lines.contains(line); };
   return isRefusedOnPurpose(reason) || std::ranges::any_of(outcomes, hasLine) ? "does not compile" : "";

@@ -22,6 +22,7 @@ struct Outcome {
   bool isTrapAlone = false;
   bool isRefusedByHost = false;
   bool lacksKernel = false;
+  bool lacksInstructions = false;
 };
 
 // Leaves the request's build at the one that the result shows. `hasMoreGpus` says that some were not reached.

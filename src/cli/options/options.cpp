@@ -117,6 +117,8 @@ void addKernelOptions(Table& table, Request& request) {
               [&](auto& text) { kernel.grid = text; });
   table.value("--block", "X[,Y[,Z]]", "Threads in each block, likewise", commands,
               [&](auto& text) { kernel.block = text; });
+  table.value("--cluster", "X[,Y[,Z]]", "Blocks in each cluster (default: what the kernel requires, or 1)", commands,
+              [&](auto& text) { kernel.cluster = text; });
   table.value("--shared", "BYTES", "Dynamic shared memory", commands, [&](auto& text) { kernel.sharedBytes = text; });
   table.value("--entry", "FUNCTION", "Start at this host function, which launches the kernels", commands,
               [&](auto& text) { kernel.entry = text; });

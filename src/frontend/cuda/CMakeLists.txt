@@ -23,6 +23,7 @@ turnstile_llvm_library(cuda
     device_stack.cpp
     entry.cpp
     gpu_binding.cpp
+    hopper_features.cpp
     library_origins.cpp
     lone_kernels.cpp
     omissions.cpp

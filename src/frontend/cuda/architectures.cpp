@@ -33,7 +33,10 @@ constexpr auto amdGpus =
 
 constexpr auto macroPrefixes = std::to_array<string_view>(
     {"__CUDA_ARCH_", "__gfx", "__GFX", "__AMDGCN_WAVEFRONT_SIZE", "__amdgcn_processor__", "CUB_PTX_ARCH", "_CG_HAS_",
-     "NV_PROVIDES_SM_", "NV_IS_EXACTLY_SM_", "NV_HAS_FEATURE_SM_", "NV_TARGET_MINIMUM_SM_", "_CCCL_PTX_ARCH"});
+     "NV_PROVIDES_SM_", "NV_IS_EXACTLY_SM_", "NV_HAS_FEATURE_SM_", "NV_TARGET_MINIMUM_SM_", "_CCCL_PTX_ARCH",
+     // These are no macros, but a launch that names one behaves otherwise from sm_90 on.
+     "programmaticStreamSerializationAllowed", "cudaLaunchAttributeClusterDimension",
+     "cudaFuncAttributeRequiredCluster", "cuTensorMapEncode"});
 
 bool isTargetMacro(string_view token) {
   return std::ranges::any_of(macroPrefixes, [&](string_view prefix) { return token.starts_with(prefix); });
@@ -86,7 +89,9 @@ class UseFinder {
         return i + offset >= 0 && i + offset < std::ssize(tokens) ? tokens[i + offset] : outside;
       };
       const std::string macro(tokens[i] == "CUB_PTX_ARCH" ? "__CUDA_ARCH__" : tokens[i]);
-      if (macro.starts_with("_CG_HAS_")) {
+      if (macro.starts_with("programmatic") || macro.starts_with("cu")) {
+        uses_.insert({"__CUDA_ARCH__", Kind::Less, 900});
+      } else if (macro.starts_with("_CG_HAS_")) {
         // The thresholds of runtime/cuda/include/cooperative_groups.h.
         for (const uint64_t first : {600, 700, 900}) uses_.insert({"__CUDA_ARCH__", Kind::Less, first});
       } else if (macro.starts_with("NV_") || macro.starts_with("_CCCL")) {

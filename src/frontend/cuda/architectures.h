@@ -5,11 +5,18 @@
 #include <vector>
 
 #include "frontend/source_request.h"
+#include "model/input_error.h"
 
 namespace turnstile::frontend::ir {
 
 // Those that current compilers build for, the commonest first.
 std::vector<GpuTarget> commonGpusOf(GpuVendor vendor);
+
+// No compiler would build the kernels for a GPU that nobody has asked for. It would for the `needed` one.
+struct NeedsOtherGpu : model::InputError {
+  explicit NeedsOtherGpu(const GpuTarget& gpu) : InputError("the kernels need " + gpu.name()), needed(gpu) {}
+  GpuTarget needed;
+};
 
 // Two GPUs are alike if every use that the texts make of the compiler's macros has one result for both.
 class ArchitectureTests {

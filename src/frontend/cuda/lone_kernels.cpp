@@ -128,6 +128,7 @@ model::Program withCudaKernels(ProgramLowering& lowering, CudaDialect dialect, c
   const GpuTarget gpu = gpuOf(request, dialect);
   ClangSession session(compiled, gpu.vendor);
   if (request.survey) request.survey->gpus.push_back(gpu);
+  if (gpu.isAmd() && !request.kernel.cluster.empty()) throw model::InputError("AMD's GPUs have no --cluster");
   Omissions omissions;
   ProcessResult result = compileDeviceSide(session, compiled, dialect, omissions);
   if (dialect == CudaDialect::Cuda && asksForHip(result)) {
@@ -141,6 +142,7 @@ model::Program withCudaKernels(ProgramLowering& lowering, CudaDialect dialect, c
                                 isOfKnownLibrary);
   Modules modules(lowering);
   llvm::Module& parsed = modules.parse(takeBitcode(lowering, {std::move(result)}).front());
+  requireInstructionsOf(gpu, request, parsed);
   const std::vector<NamedKernel> kernels = kernelsOf(parsed, request.kernel.name);
   refuseToSkip(gapOf(omissions), !kernels.empty(), request);
   stateLibraryOrigins(lowering, {&parsed});

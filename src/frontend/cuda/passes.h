@@ -17,6 +17,10 @@ void selectDefaultStreams(const std::vector<llvm::Module*>& files);
 // Applies what the flags and the GPU's compiler do to floats. The module is one file's, as Clang has made it.
 void applyFloatRules(ProgramLowering& lowering, llvm::Module& device, const CompilerFlags& flags, const GpuTarget& gpu);
 
+// Throws NeedsOtherGpu if the flags do not name the GPU, and the kernels use instructions of sm_90 that it lacks. The
+// module is one file's.
+void requireInstructionsOf(const GpuTarget& gpu, const SourceRequest& request, llvm::Module& device);
+
 // Makes direct and mutual recursion that may overflow the stack of a thread unmodelled.
 void limitRecursion(llvm::Module& host, llvm::Module& device);
 

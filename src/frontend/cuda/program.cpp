@@ -140,7 +140,6 @@ void lowerKernelLookup(ModuleLowering& caller, Side side, ModuleLowering& device
     out.jumpUnless(out.compare(Comparison::Equal, types::pointer, Emitter::parameter(0), address), next);
     out.attempt([&] {
       if (isLeftOut) throw Unmodelled("a kernel that does not compile for the device; --kernel with its name says why");
-      if (kernel->getSection() == "clustered") throw Unmodelled("the launch of a kernel with __cluster_dims__");
       out.ret({out.word(describeKernel(device, *kernel, launchBoundOf(*kernel)))});
     });
     out.place(next);
@@ -176,6 +175,7 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
     hostParts.push_back(&modules.parse(*next++));
     if (isPlainC(request, file)) continue;
     deviceParts.push_back(&modules.parse(*next++));
+    requireInstructionsOf(gpu, request, *deviceParts.back());
     applyFloatRules(lowering, *deviceParts.back(), request.flagsOf(file), gpu);
     readRegistrations(*hostParts.back(), *deviceParts.back());
     if (gpu.vendor == GpuVendor::Nvidia) requireConstantsFit(*deviceParts.back());

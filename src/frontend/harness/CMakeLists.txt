@@ -2,6 +2,7 @@ turnstile_llvm_library(harness
   SOURCES
     annotations.cpp
     argument_values.cpp
+    clusters.cpp
     contracts.cpp
     enumerations.cpp
     expression_source.cpp
@@ -12,4 +13,6 @@ turnstile_llvm_library(harness
     lone_kernels.cpp
     lone_launch.cpp
     parameter_matching.cpp
+    tensor_arguments.cpp
   USES turnstile_llvm)
+set_source_files_properties(tensor_arguments.cpp PROPERTIES COMPILE_OPTIONS "-isystem${PROJECT_SOURCE_DIR}/runtime")

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "frontend/harness/tensor_arguments.h"
 #include "model/input_error.h"
 #include "model/state/pointer.h"
 
@@ -182,6 +183,10 @@ void KernelArguments::passBuffer(Passing& passing, size_t index) {
   const bool isLocal = parameter.kind == Kind::LocalBuffer;
   const std::string text = take(name).value_or("");
   if (text == "null" && !isLocal) return launch.set(index, out.ofBits(types::pointer, 0));
+  if (const std::optional<TensorArgument> tensor = isLocal ? std::nullopt : parseTensor(name, text)) {
+    confineContents(launch, index);
+    return launch.setArbitraryBuffer(index, out.ofBits(types::i64, tensor->count), std::nullopt);
+  }
   const size_t start = std::min(text.find('['), text.size());
   const std::string place = text.substr(0, start);
   const bool hasCount = start < text.size();

@@ -6,6 +6,8 @@
 
 #include <utility>
 
+#include "frontend/harness/clusters.h"
+#include "frontend/harness/tensor_arguments.h"
 #include "frontend/llvm/lowering/device_variables.h"
 #include "frontend/llvm/lowering/entry_points.h"
 #include "model/state/pointer.h"
@@ -108,6 +110,43 @@ void LoneLaunch::noteHiddenMembers(const std::string& name, const DataType& data
   }
 }
 
+// The tensor becomes a buffer with the map's name, whose address lies at the start of the map.
+void LoneLaunch::exposeTensor(const std::string& name, const std::string& text) {
+  std::optional<TensorArgument> tensor = parseTensor(name, text);
+  if (!tensor) return;
+  const uint64_t mapBytes = tensor->map.size();
+  const KernelParameter buffer{.name = name, .kind = KernelParameter::Kind::Buffer, .data = tensor->element};
+  model::ProgramBuilder& builder = out_->program();
+  for (size_t i = 0; i < parameters_.size(); ++i) {
+    KernelParameter& holder = parameters_[i];
+    if (holder.kind == KernelParameter::Kind::Buffer && holder.name == name && !holder.isVariable) {
+      const model::VariableId variable = builder.variable({.name = "the map of " + name, .space = Space::Device});
+      const Operand map = builder.address(builder.global(
+          {.variable = variable, .size = mapBytes, .initialized = true, .bytes = std::move(tensor->map)}));
+      set(i, {map, types::pointer});
+      holder = buffer;
+      places_[i] = {map};
+      return;
+    }
+    const auto isOfMap = [&](const DataField& field) {
+      const std::string whole = holder.name + field.path;
+      return whole.starts_with(name + ".") || whole.starts_with(name + "[");
+    };
+    const auto first = std::ranges::find_if(holder.data.fields, isOfMap);
+    if (holder.kind != KernelParameter::Kind::Value || first == holder.data.fields.end() ||
+        first->offset + mapBytes > holder.data.bytes)
+      continue;
+    const uint64_t offset = first->offset;
+    for (std::vector<DataField>* fields : {&holder.data.fields, &holder.padding})
+      std::erase_if(*fields, [&](const DataField& field) { return field.offset - offset < mapBytes; });
+    const uint64_t bytes = out_->lowering().constantData(name, std::move(tensor->map));
+    out_->copy(addressOf(i, offset), out_->word(bytes), out_->word(mapBytes), {.privileged = true});
+    parameters_.push_back(buffer);
+    places_.push_back({places_[i].object, places_[i].offset + offset});
+    return;
+  }
+}
+
 void LoneLaunch::exposeInputs(const std::vector<std::string>& taken) {
   if (std::exchange(isExposed_, true)) return;
   exposeVariables(taken);
@@ -125,6 +164,7 @@ void LoneLaunch::exposeInputs(const std::vector<std::string>& taken) {
     std::erase_if(parameters_[i].data.fields,
                   [](const DataField& field) { return field.kind == DataField::Kind::Pointer; });
   }
+  for (const auto& [name, text] : device_->lowering().request().kernel.arguments) exposeTensor(name, text);
 }
 
 void LoneLaunch::setFunction(size_t parameter) {
@@ -238,9 +278,11 @@ Operand LoneLaunch::record(const std::vector<Operand>& fields, Space space) {
 // By `struct __ts_shape` and `struct __ts_kernel`, whose second member launches.
 void LoneLaunch::run(const LaunchSizes& sizes, uint64_t dynamicSharedBytes, bool isCooperative) {
   const auto& [dimensions, grid, block] = sizes;
+  const std::array<uint64_t, 3> cluster = chooseCluster(*out_, *function_, sizes);
+  const Operand none = out_->word(0);
   const Operand shape = record({grid[0], grid[1], grid[2], block[0], block[1], block[2], out_->word(dynamicSharedBytes),
-                                out_->word(0), out_->word(isCooperative ? 1 : 0), out_->word(0), out_->word(0),
-                                out_->word(0), out_->word(0), out_->word(0), out_->word(0), out_->word(0)});
+                                none, out_->word(isCooperative ? 1 : 0), none, none, none, none, out_->word(cluster[0]),
+                                out_->word(cluster[1]), out_->word(cluster[2])});
   const Operand launcher = out_->load(types::pointer, out_->advance(kernel(), types::pointer.bytes()));
   out_->join(out_->call(launcher, {shape, sealArguments()}, 1).front());
 }

@@ -77,6 +77,7 @@ class LoneLaunch {
   [[nodiscard]] std::optional<std::string> givenValueOf(const std::string& name) const;
   void layOut(model::Space space, const std::vector<uint64_t>& offsets);
   void exposeVariables(const std::vector<std::string>& taken);
+  void exposeTensor(const std::string& name, const std::string& text);
   void noteHiddenMembers(const std::string& name, const DataType& data);
   model::Variable bufferVariable(size_t parameter);
   model::Operand passGlobal(size_t parameter, model::Variable variable, model::Global global);

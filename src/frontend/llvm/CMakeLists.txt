@@ -7,6 +7,7 @@ turnstile_llvm_library(llvm
     analysis/constant_calls.cpp
     analysis/lambda_kernels.cpp
     analysis/value_flow.cpp
+    cluster_attributes.cpp
     instructions.cpp
     lowering/allocation_names.cpp
     lowering/call_lowering.cpp

@@ -57,12 +57,11 @@ Scalar blocksInCluster(Context& context) {
   return out.apply(Arithmetic::Multiply, plane, clusterSize<2>(context));
 }
 
-// A launch never overlaps the one before it in its stream.
 constexpr auto instructions = std::to_array<Named<Lowering>>({
     {"barrier.cluster.arrive", lowerBarrier<ClusterStep::Arrive>},
     {"barrier.cluster.wait", lowerBarrier<ClusterStep::Wait>},
     {"getctarank", lowerRankOfAddress},
-    {"griddepcontrol", lowerAsHint},
+    {"griddepcontrol", lowerByRuntime},
     {"mapa", lowerMapping},
 });
 
@@ -91,6 +90,8 @@ constexpr auto intrinsics = std::to_array<Named<std::string_view>>({
     {"barrier.cluster.arrive.relaxed", "barrier.cluster.arrive.relaxed"},
     {"barrier.cluster.wait", "barrier.cluster.wait"},
     {"getctarank", "getctarank.u64 $0, $1"},
+    {"griddepcontrol.launch.dependents", "griddepcontrol.launch_dependents"},
+    {"griddepcontrol.wait", "griddepcontrol.wait"},
     {"mapa", "mapa.u64 $0, $1, $2"},
 });
 

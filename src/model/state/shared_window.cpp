@@ -28,7 +28,9 @@ SharedWindow::SharedWindow(const Program& program, FunctionId kernel, uint32_t d
   const auto dynamic = static_cast<uint32_t>(program.globals.size());
   add(dynamic, dynamicBytes);
   for (const uint32_t index : findSharedIndices(program, kernel)) {
-    if (index != dynamic && parts_.size() < maxParts) add(index, program.globals[index].size);
+    // Only the runtime's own variables start initialised, and no device has room for those.
+    if (index != dynamic && !program.globals[index].initialized && parts_.size() < maxParts)
+      add(index, program.globals[index].size);
   }
 }
 

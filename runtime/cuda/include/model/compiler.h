@@ -29,9 +29,9 @@
 #define __CUDA_ARCH_LIST__ __TS_CUDA_ARCH_LIST
 #endif
 
-// The section marks the kernel, since its launch is not modelled.
+// Clang is always told of sm_70, for which it refuses its own attribute.
 #undef __cluster_dims__
-#define __cluster_dims__(...) __attribute__((section("clustered")))
+#define __cluster_dims__(...) __attribute__((annotate("turnstile.cluster", ##__VA_ARGS__)))
 #define __local_maxnreg__(count)
 
 #undef __CUDA_ARCH__

@@ -191,7 +191,17 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           size_t sharedBytes);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
                                                                    size_t sharedBytes, unsigned flags);
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* kernel,
+                                                 const cudaLaunchConfig_t* configuration);
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel, const cudaLaunchConfig_t* configuration);
 cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig preference);
+
+// The driver's functions, of which only those for tensor maps are modelled
+cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult* status = nullptr);
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned version,
+                                             unsigned long long flags,
+                                             cudaDriverEntryPointQueryResult* status = nullptr);
 
 // The largest block with which a multiprocessor holds the most threads. A toolkit's header computes this by itself.
 cudaError_t __cudaOccupancyBestBlock(int* blocks, int* threads, const void* kernel, size_t (*sharedBytesOf)(void*, int),

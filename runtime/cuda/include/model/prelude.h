@@ -10,6 +10,7 @@
 #endif
 
 #include "atomics.h"
+#include "clusters.h"
 #include "library.h"
 #include "numbers/bits.h"
 #include "numbers/maths.h"

@@ -26,12 +26,13 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __device__ __TS_IN_UNIFIED
-#define __grid_constant__
+#define __grid_constant__ __attribute__((grid_constant))
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__ __inline__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
-#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+// Clang is always told of sm_70, so its own attribute would drop the third bound.
+#define __launch_bounds__(...) __attribute__((annotate("turnstile.bounds", __VA_ARGS__)))
 #define __maxnreg__(count)
 
 // A wrapper melts into its caller, so that a barrier or an atomic belongs to the line that uses it.

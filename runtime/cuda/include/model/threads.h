@@ -54,9 +54,8 @@ __TURNSTILE_DEVICE void __threadfence_block() { __ts_fence(__TS_SCOPE_BLOCK, __T
 __TURNSTILE_DEVICE void __threadfence() { __ts_fence(__TS_SCOPE_DEVICE, __TS_ACQUIRE_RELEASE, __TS_FENCE_ALL); }
 __TURNSTILE_DEVICE void __threadfence_system() { __ts_fence(__TS_SCOPE_SYSTEM, __TS_ACQUIRE_RELEASE, __TS_FENCE_ALL); }
 
-// A launch never overlaps the one before it in its stream.
-__TURNSTILE_DEVICE void cudaGridDependencySynchronize() {}
-__TURNSTILE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
+__TURNSTILE_DEVICE void cudaGridDependencySynchronize() { asm volatile("griddepcontrol.wait;"); }
+__TURNSTILE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() { asm volatile("griddepcontrol.launch_dependents;"); }
 
 // Every schedule is tried, so a delay changes nothing.
 __TURNSTILE_DEVICE void __nanosleep(unsigned /*nanoseconds*/) {}
@@ -72,7 +71,12 @@ __TURNSTILE_DEVICE __attribute__((noreturn)) void __trap() {
   __ts_exit();
 }
 
-__TURNSTILE_DEVICE unsigned __isShared(const void* pointer) { return __ts_inspect(__TS_SPACE, pointer) == __TS_SHARED; }
+// Another block's memory does not count. Programs that cannot point there are spared the question.
+__TURNSTILE_DEVICE unsigned __isShared(const void* pointer) {
+  if (__ts_inspect(__TS_SPACE, pointer) != __TS_SHARED) return 0;
+  return !__ts_program_calls("__cluster_map_shared_rank") ||
+         __ts_map_shared(__TS_TO_RANK, size_t(pointer), 0) == __ts_locate(__TS_CLUSTER_RANK);
+}
 __TURNSTILE_DEVICE unsigned __isConstant(const void* pointer) {
   return __ts_inspect(__TS_SPACE, pointer) == __TS_CONSTANT;
 }

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "frontend/emit/emitter.h"
+#include "frontend/llvm/cluster_attributes.h"
 #include "frontend/llvm/passes/passes.h"
 #include "model/input_error.h"
 #include "model/state/pointer.h"
@@ -162,10 +163,12 @@ uint64_t describeKernel(ModuleLowering& device, llvm::Function& kernel, uint64_t
   out.ret({out.launchWithShape(out.program().address(code), Emitter::parameter(0), arguments)});
   out.finish();
 
+  const auto [needsCluster, cluster, maxClusterBlocks] = clusterAttributesOf(kernel);
   return lowering.constantData(
       "the kernel " + name, recordOf({lowering.constantString(name), model::pointerTo(launcher), offsets.back(),
                                       packSharedVariables(device, kernel), maxBlockThreads, uint64_t{kernel.arg_size()},
-                                      lowering.constantData("the parameters of " + name, parameters)}));
+                                      lowering.constantData("the parameters of " + name, parameters),
+                                      uint64_t{needsCluster}, cluster[0], cluster[1], cluster[2], maxClusterBlocks}));
 }
 
 }  // namespace turnstile::frontend::ir

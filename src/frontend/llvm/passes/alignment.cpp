@@ -20,11 +20,12 @@ namespace turnstile::frontend::ir {
 namespace {
 
 constexpr uint64_t widestAccess = 16;
+constexpr uint64_t widestInSharedMemory = 128;  // what a tensor copy needs
 
 // `otherSizes` has the bits of all those sizes.
-uint32_t alignmentAmong(llvm::Align declared, uint64_t otherSizes) {
-  const uint64_t sure = std::max(declared.value(), uint64_t{1} << std::countr_zero(otherSizes | widestAccess));
-  return sure < widestAccess ? static_cast<uint32_t>(sure) : 0;
+uint32_t alignmentAmong(llvm::Align declared, uint64_t otherSizes, uint64_t widest = widestAccess) {
+  const uint64_t sure = std::max(declared.value(), uint64_t{1} << std::countr_zero(otherSizes | widest));
+  return sure < widest ? static_cast<uint32_t>(sure) : 0;
 }
 
 // Whether it would still be a variable once all loops were unrolled and all calls inlined.
@@ -170,7 +171,8 @@ uint32_t sureAlignment(const llvm::GlobalVariable& variable, const std::vector<l
   uint64_t sizes = 0;
   for (const llvm::GlobalVariable* other : packedTogether)
     sizes |= other == &variable ? 0 : layout.getTypeAllocSize(other->getValueType()).getFixedValue();
-  return alignmentAmong(layout.getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType()), sizes);
+  return alignmentAmong(layout.getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType()), sizes,
+                        variable.getAddressSpace() == sharedSpace ? widestInSharedMemory : widestAccess);
 }
 
 uint32_t sureAlignment(const llvm::AllocaInst& variable) {

@@ -34,6 +34,7 @@ void copyValueParameters(llvm::Function& function) {
   llvm::IRBuilder<> builder(&function.front().front());
   for (llvm::Argument& parameter : function.args()) {
     if (!parameter.hasByValAttr() || (function.hasMetadata(kernelMetadata) && isOnlyRead(parameter))) continue;
+    if (function.getAttributes().hasParamAttr(parameter.getArgNo(), "nvvm.grid_constant")) continue;
     llvm::AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType());
     parameter.replaceAllUsesWith(copy);
     builder.CreateMemCpy(copy, llvm::Align(), &parameter, llvm::Align(),

@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
+#include "frontend/llvm/cluster_attributes.h"
 #include "frontend/llvm/instructions.h"
 #include "frontend/llvm/passes/passes.h"
 #include "frontend/llvm/targets.h"
@@ -50,6 +51,7 @@ void callLibraryFor(llvm::Function& intrinsic) {
 
 void restoreSourceForms(llvm::Module& module) {
   if (targetOf(module) == Target::Nvptx) letHostWriteConstants(module);
+  restoreClusterAttributes(module);
   for (llvm::Function& function : module) callLibraryFor(function);
 }
 

@@ -110,7 +110,8 @@ void PromiseChecker::check(Thread& thread, Promises::value_type& entry, Promise:
   const char* earlier = request.writes ? "accessed" : "written";
   std::string how;
   if (key.alias == 0) {
-    how = isInside ? current(thread).variant != 0 ? " through a texture or a surface, but this launch has written it"
+    how = isInside ? current(thread).variant != 0 ? " through a texture, a surface or as a tensor map that no fence "
+                                                    "has released, but this launch has written it"
                                                   : " by the read-only path, but this launch has written it"
                    : ", which this launch has read by the read-only path";
   } else if (isInside) {

@@ -154,8 +154,6 @@ cudaError_t cudaMemRangeGetAttributes(void**, size_t*, cudaMemRangeAttribute*, s
 cudaError_t cudaFuncGetName(const char**, const void*);
 cudaError_t cudaFuncGetParamInfo(const void*, size_t, size_t*, size_t*);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t*, const void*, int, int);
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int*, const void*, const cudaLaunchConfig_t*);
-cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*);
 cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t, cudaFuncAttribute, int, int);
 cudaError_t cudaGetKernel(cudaKernel_t*, const void*);
 
@@ -166,10 +164,6 @@ cudaError_t cudaSetValidDevices(int*, int);
 cudaError_t cudaStreamGetId(cudaStream_t, unsigned long long*);
 cudaError_t cudaStreamCopyAttributes(cudaStream_t, cudaStream_t);
 cudaError_t cudaStreamGetAttribute(cudaStream_t, cudaStreamAttrID, cudaStreamAttrValue*);
-cudaError_t cudaGetDriverEntryPoint(const char*, void**, unsigned long long,
-                                    cudaDriverEntryPointQueryResult* = nullptr);
-cudaError_t cudaGetDriverEntryPointByVersion(const char*, void**, unsigned, unsigned long long,
-                                             cudaDriverEntryPointQueryResult* = nullptr);
 }
 
 // CUDA 13 changed the parameters of these.

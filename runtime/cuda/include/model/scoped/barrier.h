@@ -140,33 +140,6 @@ __TURNSTILE_DEVICE uint64_t* barrier_native_handle(barrier<thread_scope_block>& 
   return reinterpret_cast<uint64_t*>(&own);
 }
 
-// Transactions and the bulk copies of sm_90.
-#define __TURNSTILE_UNMODELLED(Result, name)       \
-  template <auto..., class... Arguments>           \
-  __TURNSTILE_DEVICE Result name(Arguments&&...) { \
-    __ts_unsupported("`cuda::device::" #name "`"); \
-  }
-#define __TURNSTILE_TENSOR_COPIES(rank)                                         \
-  __TURNSTILE_UNMODELLED(void, cp_async_bulk_tensor_##rank##d_global_to_shared) \
-  __TURNSTILE_UNMODELLED(void, cp_async_bulk_tensor_##rank##d_shared_to_global)
-__TURNSTILE_UNMODELLED(barrier<thread_scope_block>::arrival_token, barrier_arrive_tx)
-__TURNSTILE_UNMODELLED(void, barrier_expect_tx)
-__TURNSTILE_UNMODELLED(async_contract_fulfillment, memcpy_async_tx)
-namespace experimental {
-__TURNSTILE_UNMODELLED(void, cp_async_bulk_global_to_shared)
-__TURNSTILE_UNMODELLED(void, cp_async_bulk_shared_to_global)
-__TURNSTILE_UNMODELLED(void, cp_async_bulk_commit_group)
-__TURNSTILE_UNMODELLED(void, cp_async_bulk_wait_group_read)
-__TURNSTILE_UNMODELLED(void, fence_proxy_async_shared_cta)
-__TURNSTILE_TENSOR_COPIES(1)
-__TURNSTILE_TENSOR_COPIES(2)
-__TURNSTILE_TENSOR_COPIES(3)
-__TURNSTILE_TENSOR_COPIES(4)
-__TURNSTILE_TENSOR_COPIES(5)
-}  // namespace experimental
-#undef __TURNSTILE_TENSOR_COPIES
-#undef __TURNSTILE_UNMODELLED
-
 }  // namespace device
 
 template <class Group, class To, class From, class Size, thread_scope scope, class Completion>

@@ -1,3 +1,4 @@
+// expect: data-race
 // The second kernel may start early from sm_90 on, and does not wait for the first.
 __device__ int value, copy;
 
