@@ -45,4 +45,3 @@ endfunction()
 expect_unknown(stage_released_without_wait pipelines/count_of_producers.cu SKIPS_A_STAGE "without consumer_wait"
   -DTHREADS=2)
 expect_unknown(last_threads_produce pipelines/count_of_producers.cu LAST_THREADS_PRODUCE "not its first threads")
-expect_unknown(tensor_cores intrinsics/fragments.cu MULTIPLIES "the tensor cores' `mma_sync`")

@@ -236,6 +236,8 @@ Scalar emitContraction(Emitter& out, Scalar sum, Scalar left, Scalar right, Scal
 
 std::optional<Scalar> emitMaths(Emitter& out, std::string_view name, Type result, const Scalars& arguments) {
   if (arguments.empty() || !isFloat(arguments[0].type)) return std::nullopt;
+  if (constexpr std::string_view ofLibdevice = "__nv_"; name.starts_with(ofLibdevice))
+    name.remove_prefix(ofLibdevice.size());
   constexpr uint64_t classesOfNaN = 3;
   if (name == "is.fpclass" && out.bitsOf(arguments[1].operand) == classesOfNaN) {
     return out.test(Comparison::NotEqual, arguments[0], arguments[0]);

@@ -94,6 +94,10 @@ Scalars shiftHalves(Emitter& out, Arithmetic operation, const Scalars& value, in
 
 }  // namespace
 
+double decodeShortFloat(ShortFloat format, uint64_t bits) { return decode(encodingOf(format), bits); }
+
+uint64_t encodeShortFloat(ShortFloat format, double value) { return encode(encodingOf(format), value); }
+
 Scalar widenShortFloat(Emitter& out, ShortFloat format, Scalar encoding) {
   if (format == ShortFloat::Brain)
     return out.reinterpret(out.apply(Arithmetic::ShiftLeft, out.castUnsigned(encoding, types::i32), 16), types::f32);

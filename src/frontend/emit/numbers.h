@@ -11,7 +11,7 @@ namespace turnstile::frontend::ir {
 
 // Each gives nothing, and emits nothing, if it has no such function.
 
-// `name` is C's, such as "sin" or "sinf", or an intrinsic's without "llvm." and its types.
+// `name` is C's, such as "sin" or "sinf", libdevice's for that, or an intrinsic's without "llvm." and its types.
 std::optional<Scalar> emitMaths(Emitter& out, std::string_view name, model::Type result, const Scalars& arguments);
 // An intrinsic on integers, named likewise. Those called "with.overflow" give two scalars.
 std::optional<Scalars> emitIntegerIntrinsic(Emitter& out, std::string_view name, const Scalars& arguments);
@@ -22,6 +22,8 @@ Scalar emitContraction(Emitter& out, Scalar sum, Scalar left, Scalar right, Scal
 // A register holds their encoding, as 16 bits.
 enum class ShortFloat : uint8_t { Half, Brain };
 
+double decodeShortFloat(ShortFloat format, uint64_t bits);
+uint64_t encodeShortFloat(ShortFloat format, double value);                // to nearest
 Scalar widenShortFloat(Emitter& out, ShortFloat format, Scalar encoding);  // gives a float
 Scalar roundToShortFloat(Emitter& out, ShortFloat format, Scalar value);   // takes a float or a double
 

@@ -11,7 +11,15 @@ turnstile_llvm_library(ptx
     context.cpp
     control.cpp
     inline_ptx.cpp
+    matrix/descriptors.cpp
+    matrix/elements.cpp
+    matrix/fragment_accesses.cpp
     matrix/instructions.cpp
+    matrix/layouts.cpp
+    matrix/lowering.cpp
+    matrix/matrix_moves.cpp
+    matrix/product.cpp
+    matrix/product_instructions.cpp
     memory.cpp
     moves.cpp
     pipelines.cpp

@@ -1,0 +1,53 @@
+# Each row is a macro that breaks the program, and the start of the report that it must get.
+function(expect_broken program)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "ARGS;ROWS")
+  cmake_path(GET program STEM stem)
+  while(given_ROWS)
+    list(POP_FRONT given_ROWS macro report)
+    add_test(NAME hopper/${stem}/${macro} COMMAND verify -D${macro} ${given_ARGS} ${program})
+    set_tests_properties(hopper/${stem}/${macro} PROPERTIES PASS_REGULAR_EXPRESSION "error: ${report}" TIMEOUT 300)
+  endwhile()
+endfunction()
+
+set(matrix ${CMAKE_CURRENT_SOURCE_DIR}/programs/matrix)
+
+expect_broken(${matrix}/wmma_rules.cu ARGS --kernel multiply --grid 1 --block 64 ROWS
+  OFFSET=8 "invalid-pointer: .* aligned to 32 bytes"
+  LOCAL "invalid-pointer: .* global or shared memory"
+  STRIDE=20 "api-misuse: .* a multiple of 8"
+  STRIDE=8 "api-misuse: .* at least 16"
+  ROWS_READ=6 "uninitialized-read"
+  COLUMNS_READ=7 "uninitialized-read"
+  NOT_FILLED "uninitialized-read"
+  LANES=16 "barrier-divergence: .*`wmma.mma`"
+  OWN_POINTERS "barrier-divergence: .*`wmma.load`"
+  NO_BARRIER_BEFORE "data-race: .*`left"
+  NO_BARRIER_AFTER "data-race: .*`sums"
+  ONE_TILE "data-race: .*thread 32")
+
+expect_broken(${matrix}/mma_rules.cu ARGS -arch=sm_80 ROWS
+  OFFSET=4 "invalid-pointer: .* aligned to 16 bytes"
+  GLOBAL "invalid-pointer: .* another state space"
+  OFFSET=16 "out-of-bounds"
+  COLUMNS_READ=4 "uninitialized-read"
+  THREADS=24 "barrier-divergence"
+  LANE_LEAVES "barrier-divergence"
+  METADATA=0x44444544 "api-misuse: .* 0b0101"
+  NO_BARRIER "data-race")
+
+expect_broken(${matrix}/wgmma_rules.cu ARGS -arch=sm_90a --kernel multiply --grid 1 --block 128 ROWS
+  SCALE_D=1 "uninitialized-read"
+  PART_OF_B "uninitialized-read: block 0 thread 3 "
+  STRIDE=512 "out-of-bounds"
+  WARPS=3 "barrier-divergence: all 128 threads"
+  OWN_DESCRIPTORS "barrier-divergence: .* operands differ"
+  NO_PROXY_FENCE "data-race: .*`fence.proxy.async`"
+  NO_FENCE "data-race: .*`wgmma.fence`"
+  NO_COMMIT "data-race: .* accumulator"
+  PENDING=2 "data-race: .* accumulator"
+  SCALES_SECOND "data-race: .* accumulator"
+  REFILLS_SECOND "data-race: .*`wgmma.wait_group`")
+
+add_test(NAME hopper/other_generations/reached
+  COMMAND verify --kernel multiply --grid 1 --block 32 --arg isBlackwell=1 ${matrix}/other_generations.cu)
+set_tests_properties(hopper/other_generations/reached PROPERTIES PASS_REGULAR_EXPRESSION "unknown: .*kind::f8f6f4")
