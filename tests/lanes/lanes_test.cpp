@@ -8,6 +8,7 @@
 #include "explorer/search/execution.h"
 #include "explorer/workspace.h"
 #include "lanes/kernel_generator.h"
+#include "model/ir/function_builder.h"
 
 namespace turnstile::explorer {
 namespace {
@@ -119,6 +120,35 @@ TEST(Lanes, GiveTheSameReportWhichReplays) {
     if (ordinary.violations.empty()) continue;
     EXPECT_EQ(together.violations.front().message, ordinary.violations.front().message);
   }
+}
+
+// Each thread passes an uninitialised word through private memory, and then may branch on it.
+model::Program copyOfPadding(bool isUsed) {
+  using namespace model;
+  ProgramBuilder program;
+  const auto size = [&](int64_t value) { return program.constant(types::i64, value); };
+  const FunctionId kernel = program.declare("kernel", 0);
+  FunctionBuilder out(program, kernel);
+  const Operand local = out.allocate(program.variable({"local", Space::Private}), Lifetime::Frame, size(4));
+  out.store(types::i32, local, out.load(types::i32, local));
+  const Operand word = out.load(types::i32, local);
+  if (isUsed) out.check(out.compare(Comparison::Equal, types::i32, word, size(0)), ViolationKind::Assertion, {"zero"});
+  out.finish();
+  const FunctionId main = program.declare("main", 0);
+  FunctionBuilder host(program, main);
+  host.join(
+      host.launch(program.address(kernel), {{size(1), size(1), size(1)}, {size(4), size(1), size(1)}, size(0)}, {}));
+  host.finish();
+  return program.finish(main);
+}
+
+TEST(Lanes, CopyUninitialisedWordsButLeaveTheirUseToTheInterpreter) {
+  const Observation copied(copyOfPadding(false), {}, 1);
+  EXPECT_EQ(copied.blocksRunTogether, 1);
+  EXPECT_TRUE(copied.findings.empty());
+  const Observation used(copyOfPadding(true), {}, 1);
+  EXPECT_EQ(used.blocksRunTogether, 0);
+  EXPECT_FALSE(used.findings.empty());
 }
 
 TEST(Lanes, DoNotDependOnTheNumberOfWorkers) {

@@ -1,4 +1,4 @@
-turnstile_test(llvm SOURCES source_test.cpp USES turnstile_cuda_command)
+turnstile_test(llvm SOURCES flattening_test.cpp source_test.cpp USES turnstile_cuda_command)
 target_compile_definitions(llvm_test PRIVATE
   VERIFY_PROGRAM="$<TARGET_FILE:verify>"
   RUNTIME_FOLDER="${PROJECT_SOURCE_DIR}/runtime"

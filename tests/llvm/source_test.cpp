@@ -1,58 +1,8 @@
 // What `verify` says of C, C++ and CUDA files beyond their verdicts, which programs/ states.
-#include <gmock/gmock.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-
-#include "frontend/cuda/command.h"
+#include "source_fixture.h"
 
 namespace turnstile::frontend::ir {
 namespace {
-
-namespace fs = std::filesystem;
-using testing::AllOf;
-using testing::Field;
-using testing::HasSubstr;
-
-constexpr int verified = 0;
-constexpr int violation = 1;
-constexpr int error = 2;
-constexpr int unknown = 3;
-
-template <typename... Texts>
-auto says(int status, Texts... texts) {
-  return AllOf(Field(&ProcessResult::status, status), Field(&ProcessResult::output, HasSubstr(texts))...);
-}
-
-class Source : public testing::Test {
- protected:
-  void SetUp() override { create_directory(folder_); }
-  void TearDown() override { remove_all(folder_); }
-
-  [[nodiscard]] fs::path path(const std::string& name) const { return folder_ / name; }
-  void write(const std::string& name, const std::string& text) const {
-    std::ofstream(path(name), std::ios::binary) << text;
-  }
-
-  // Gives both streams as the output.
-  [[nodiscard]] ProcessResult verify(const Command& arguments, const std::string& variable = "UNUSED=") const {
-    Command command = {"env", "--chdir=" + folder_.string(), variable, VERIFY_PROGRAM};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    ProcessResult result = runProcess(command, {});
-    result.output += result.errors;
-    return result;
-  }
-
-  [[nodiscard]] ProcessResult checkKernel(const std::string& body) const {
-    write("a.cu", "__device__ int elsewhere();\n__global__ void kernel() {\n" + body +
-                      "\n}\nint main() { kernel<<<1, 2>>>(); cudaDeviceSynchronize(); }");
-    return verify({"a.cu"});
-  }
-
- private:
-  fs::path folder_ = testing::TempDir() + "source test " + std::to_string(getpid());
-};
 
 TEST_F(Source, MissesAGoalInCodeThatTheCompilerDrops) {
   for (const std::string rest : {"inline void unused() { GOAL; } int main() {}", "int main() { if (4 > 32) GOAL; }",
@@ -174,6 +124,18 @@ TEST_F(Source, ThePrecompiledHeadersServeOrdinaryPrograms) {
       EXPECT_EQ(result.status, 0) << result.errors;
     }
   }
+}
+
+// A header is reworded before Clang is run if a plain #include leads to it, and afterwards otherwise.
+TEST_F(Source, EveryHeaderSeesTheRealCompilersStandard) {
+  create_directory(path("include"));
+  write("include/plain.h", "static_assert(__cplusplus == 201703L);\ninline int divide(int n) { return 1 / n; }");
+  write("include/named.h", "static_assert(__cplusplus == 201703L);");
+  write("include/unread.h", "#error __cplusplus");
+  write("a.cpp",
+        "#include <plain.h>\n#define NAME <named.h>\n#include NAME\n#if 0\n#include \"unread.h\"\n#endif\n"
+        "int main() { return divide(0); }");
+  EXPECT_THAT(verify({"a.cpp", "-Iinclude"}), says(violation, "include/plain.h:2:37: error: division-by-zero"));
 }
 
 }  // namespace

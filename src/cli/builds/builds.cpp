@@ -128,6 +128,7 @@ class BuildCheck {
     for (const model::Position& position : program.positions) {
       if (position.line != 0) lines.emplace(raw(position.file), position.line);
     }
+    for (const model::Position& call : program.inlinedCalls) lines.emplace(raw(call.file), call.line);
     std::set<std::string> keys;
     for (const auto& [file, line] : lines) keys.insert(lineKey({program.files[file], line}));
     return keys;

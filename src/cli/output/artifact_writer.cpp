@@ -92,6 +92,7 @@ void ArtifactWriter::noteSources(const model::Program& program, const frontend::
   for (const model::Position& position : program.positions) {
     if (position.line != 0) isUsed[raw(position.file)] = true;
   }
+  for (const model::Position& call : program.inlinedCalls) isUsed[raw(call.file)] = true;
   std::vector<std::string> files = request_.targets;
   for (size_t i = 0; i < isUsed.size(); ++i) {
     if (isUsed[i]) files.push_back(program.files[i]);

@@ -1,7 +1,10 @@
 #include "frontend/clang/session.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include <set>
 
 #include "frontend/clang/command.h"
 #include "frontend/process.h"
@@ -21,14 +24,52 @@ std::string unescaped(std::string_view name) {
   return plain;
 }
 
+// The header that a line includes, as Clang would spell it, if it lies beside its includer or in a folder of -I.
+std::optional<std::string> headerIncludedBy(llvm::StringRef line, const fs::path& includer,
+                                            const CompilerFlags& flags) {
+  if (!line.consume_front("#include")) return std::nullopt;
+  line = line.ltrim();
+  std::vector<fs::path> folders;
+  if (line.starts_with('"')) folders.push_back(includer.has_parent_path() ? includer.parent_path() : ".");
+  for (const std::string& flag : flags.searchPath) {
+    if (flag.starts_with("-I")) folders.emplace_back(flag.substr(2));
+  }
+  const std::string name = line.substr(1).take_until([](char c) { return c == '"' || c == '>'; }).str();
+  for (const fs::path& folder : folders) {
+    if (std::error_code ignored; fs::is_regular_file(folder / name, ignored)) return folder / name;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 ClangSession::ClangSession(const SourceRequest& request, std::optional<GpuVendor> toolkit)
     : request_(&request), answers_(request, toolkit) {
   for (const fs::path& file : request.files) fileNamed(file);
+  for (const fs::path& file : request.files) rewordHeadersOf(file);
   if (File* first = request.kernel.appendix.empty() ? nullptr : fileNamed(request.files.front())) {
     first->text += "\n\n" + request.kernel.appendix;
     first->isEdited = true;
+  }
+}
+
+// A header that turns out to need rewording costs a second compilation, and a library of templates takes seconds. So
+// the plain #include lines are followed first. One that is missed, or that Clang does not read after all, does no harm.
+void ClangSession::rewordHeadersOf(const fs::path& file) {
+  std::set<fs::path> seen;
+  for (std::vector<std::string> pending{file}; !pending.empty();) {
+    const std::string name = std::move(pending.back());
+    pending.pop_back();
+    std::error_code ignored;
+    const fs::path path = fs::weakly_canonical(name, ignored);
+    if (request_->isRuntimeFile(name) || !seen.insert(path).second) continue;
+    std::string text = system::readText(name);
+    const auto place = std::ssize(pending);
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
+      if (auto header = headerIncludedBy(line.ltrim(), name, request_->flagsOf(file)))
+        pending.insert(pending.begin() + place, std::move(*header));
+    }
+    if (!files_.contains(path) && answers_.reword(text)) rewordedAhead_.try_emplace(path, name, std::move(text), true);
   }
 }
 
@@ -45,7 +86,7 @@ ClangSession::File* ClangSession::fileNamed(const std::string& name) {
     if (isAmong(std::string_view(entry->second.text).substr(0, 2), {"\xFF\xFE", "\xFE\xFF"}))
       throw model::InputError(fmt::format("{} is in UTF-16; save it as UTF-8", name));
     entry->second.isEdited = answers_.reword(entry->second.text);
-    if (entry->second.isEdited) ++filesReworded_;
+    if (entry->second.isEdited && rewordedAhead_.erase(entry->first) == 0) ++filesReworded_;
   }
   if (request_->survey) request_->survey->files.insert(fs::path(entry->second.name).lexically_normal());
   return &entry->second;
@@ -71,7 +112,7 @@ std::vector<ProcessResult> ClangSession::runOnce(std::vector<Command> commands) 
                                    headerLists.emplace_back("").path()});
     llvm::append_range(command, answers_.flagsFor(command));
   }
-  for (const auto& [path, file] : files_) {
+  for (const auto& [path, file] : llvm::concat<const std::pair<const fs::path, File>>(files_, rewordedAhead_)) {
     if (!file.isEdited) continue;
     const std::string mapping = fmt::format("{};{}", file.name, editedFiles.emplace_back(file.text).path());
     for (Command& command : commands) command.insert(command.end(), {"-Xclang", "-remap-file", "-Xclang", mapping});

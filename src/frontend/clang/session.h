@@ -33,10 +33,12 @@ class ClangSession {
   [[nodiscard]] const SourceRequest& request() const { return *request_; }
 
  private:
+  void rewordHeadersOf(const std::filesystem::path& file);
   std::vector<ProcessResult> runOnce(std::vector<Command> commands);
 
   const SourceRequest* request_;
   std::map<std::filesystem::path, File> files_;
+  std::map<std::filesystem::path, File> rewordedAhead_;  // Clang has not been seen to read them
   CompilerAnswers answers_;
   size_t filesReworded_ = 0;
 };

@@ -22,6 +22,9 @@ turnstile_llvm_library(llvm
     passes/alignment.cpp
     passes/contraction.cpp
     passes/fast_maths.cpp
+    passes/flattening.cpp
+    passes/folding.cpp
+    passes/inlining.cpp
     passes/preparation.cpp
     passes/printed_choices.cpp
     passes/promotion.cpp

@@ -7,9 +7,15 @@
 namespace turnstile::model {
 namespace {
 
-bool isRemovable(const Instruction& instruction) {
+bool mayShiftTooFar(const Instruction& computation, const Program& program) {
+  return shifts(computation.as<Arithmetic>()) && computation.type.kind == Type::Kind::Bits &&
+         (computation.b.isRegister() || program.constants[computation.b.index()].bits >= computation.type.width);
+}
+
+bool isRemovable(const Instruction& instruction, const Program& program) {
   const bool mayFail =
-      instruction.op == Op::Compute && (divides(instruction.as<Arithmetic>()) || instruction.flags.noSignedWrap);
+      instruction.op == Op::Compute &&
+      (divides(instruction.as<Arithmetic>()) || instruction.flags.noSignedWrap || mayShiftTooFar(instruction, program));
   return instruction.traits().effect <= Effect::Locates && !mayFail;
 }
 
@@ -19,13 +25,13 @@ class Optimizer {
       : body_(body), code_(body.code), parameterCount_(parameterCount), program_(program) {}
 
   void run(uint32_t unnamed) {
-    shortenJumps();
+    shortenJumps(/*isLast=*/false);
     undefineUnassigned(unnamed);
     propagateSoleCopies();
     forwardWithinBlocks();
     while (removeDeadCode()) {
     }
-    shortenJumps();
+    shortenJumps(/*isLast=*/true);
   }
 
  private:
@@ -47,8 +53,9 @@ class Optimizer {
     }
   }
 
-  // Backward jumps define the loops, so none is made, and no two loops come to share a head.
-  void shortenJumps() {
+  // Backward jumps define the loops, so none is made, and no two loops come to share a head. The jump into a loop
+  // stays until the last time, since the code between two heads may yet turn out to be dead.
+  void shortenJumps(bool isLast) {
     for (uint32_t i = 0; i < code_.size(); ++i) {
       Instruction& jump = code_[i];
       if (!jump.hasTarget() || jump.x <= i) continue;
@@ -65,7 +72,7 @@ class Optimizer {
     std::vector<bool> doomed(code_.size());
     for (uint32_t i = 0; i + 1 < code_.size(); ++i) {
       Instruction& jump = code_[i];
-      if (jump.op == Op::Jump && jump.x == i + 1 && !loopHead[i]) doomed[i] = true;
+      if (jump.op == Op::Jump && jump.x == i + 1 && !loopHead[i] && (isLast || !loopHead[i + 1])) doomed[i] = true;
       if (jump.traits().flow != Flow::Branches || jump.x != i + 2 || code_[i + 1].op != Op::Jump || targeted[i + 1])
         continue;
       if (jump.op == Op::Branch) jump.variant ^= 1U;
@@ -187,7 +194,7 @@ class Optimizer {
         Instruction& instruction = code_[i];
         const bool unused = instruction.result.exists() && !live[instruction.result.index()];
         if (unused && (instruction.op == Op::Atomic || instruction.op == Op::Barrier)) instruction.result = {};
-        doomed[i] = unused && isRemovable(instruction);
+        doomed[i] = unused && isRemovable(instruction, program_);
         if (!doomed[i] && instruction.op == Op::Move) {
           // `t = ...; r = t` becomes `r = ...`.
           const bool takesOver =

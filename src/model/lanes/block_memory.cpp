@@ -241,21 +241,23 @@ void BlockMemory::record(const Part& part, const Request& request, Access access
               offsets_.data());
 }
 
-void BlockMemory::load(Selection lanes, const Request& request, Column out) {
+bool BlockMemory::load(Selection lanes, const Request& request, Column out) {
+  bool isKnown = true;
   forEachPart(lanes, request, false, [&](const Part& part) {
     const Places places = locate(part, request.size, false);
-    declineUnless(isInitialized(part, places, request.size));
+    isKnown &= isInitialized(part, places, request.size);
     gather(part.lanes, out, places.bytes.data, places.offsets, request.size, places.isContiguous);
     record(part, request, {.kind = AccessKind::Read});
   });
+  return isKnown;
 }
 
-uint64_t BlockMemory::loadOnce(Selection lanes, const Request& request) {
-  uint64_t bits = 0;
+std::optional<uint64_t> BlockMemory::loadOnce(Selection lanes, const Request& request) {
+  std::optional<uint64_t> bits;
   forEachPart(lanes.first(1), request, false, [&](Part part) {
     const Places places = locate(part, request.size, false);
-    declineUnless(isInitialized(part, places, request.size));
-    std::memcpy(&bits, places.bytes.data + places.offsets[0], request.size);
+    if (isInitialized(part, places, request.size))
+      std::memcpy(&bits.emplace(), places.bytes.data + places.offsets[0], request.size);
     if (views_[part.view].recordsReads) std::fill_n(offsets_.begin() + 1, lanes.size() - 1, offsets_[0]);
     part.lanes = lanes;
     part.reach.isContiguous = lanes.size() == 1;
@@ -289,6 +291,14 @@ void BlockMemory::store(Selection lanes, const Request& request, Input in) {
   forEachPart(lanes, request, true, [&](const Part& part) {
     if (request.size == sizeof(uint64_t)) notePointers(part, in);
     writeWords(part, request, in, ones_.data());
+  });
+}
+
+void BlockMemory::storeUnusable(Selection lanes, const Request& request) {
+  static constexpr std::array<uint64_t, maxLanes> nothing{};
+  forEachPart(lanes, request, true, [&](const Part& part) {
+    declineUnless(views_[part.view].kind == View::Kind::Private);
+    writeWords(part, request, nothing.data(), nothing.data());
   });
 }
 

@@ -51,10 +51,13 @@ class BlockMemory {
   [[nodiscard]] bool isAlive(uint32_t slot) const { return slot < viewOfSlot_.size() && viewOfSlot_[slot] != noView; }
   Space spaceOf(Lane lane, uint64_t pointer);
 
-  void load(Selection lanes, const Request& request, Column out);
+  // Says whether all bytes were initialised. Structures are copied with their padding, which is not.
+  [[nodiscard]] bool load(Selection lanes, const Request& request, Column out);
   // All lanes have the address of the first, which is not private.
-  uint64_t loadOnce(Selection lanes, const Request& request);
+  std::optional<uint64_t> loadOnce(Selection lanes, const Request& request);
   void store(Selection lanes, const Request& request, Input in);
+  // Only in private memory, which nothing reads after the block.
+  void storeUnusable(Selection lanes, const Request& request);
   void read(Selection lanes, const Request& request, Piece& piece);
   void write(Selection lanes, const Request& request, const Piece& piece);
   void promiseReadOnly(Selection lanes, const Request& request);

@@ -103,7 +103,7 @@ void BlockRunner::step(const Instruction& instruction) {
     }
     case Op::MapShared: mapShared(instruction); break;
     case Op::Load: load(instruction); break;
-    case Op::Store: memory_.store(group_.lanes, requestFor(instruction), column(instruction.c)); break;
+    case Op::Store: store(instruction); break;
     case Op::Copy: copy(instruction); break;
     case Op::Fill: fill(instruction); break;
     case Op::ReadOnly: promiseReadOnly(instruction); break;
@@ -112,6 +112,11 @@ void BlockRunner::step(const Instruction& instruction) {
       // It orders nothing without an atomic that reads before it, or one that writes after it.
       usable(instruction.a);
       hasFenced_ = true;
+      break;
+    case Op::OrderAsync:
+      // The lanes issue no copy, so all their groups are empty.
+      declineUnless(instruction.as<AsyncOrder>() <= AsyncOrder::AwaitCopies &&
+                    (!instruction.a.exists() || uniform(instruction.a) < maxOpenGroups));
       break;
     case Op::Barrier: barrier(instruction); break;
     case Op::Warp: warp(instruction); break;

@@ -82,6 +82,7 @@ class BlockRunner {
   Request requestFor(const Instruction& access);
   uint32_t pieceSize(const Instruction& instruction, uint64_t size, uint64_t pointerBits);
   void load(const Instruction& instruction);
+  void store(const Instruction& instruction);
   void copy(const Instruction& instruction);
   void fill(const Instruction& instruction);
   void promiseReadOnly(const Instruction& instruction);

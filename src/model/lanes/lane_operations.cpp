@@ -213,9 +213,20 @@ Request BlockRunner::requestFor(const Instruction& access) {
 void BlockRunner::load(const Instruction& instruction) {
   const Request request = requestFor(instruction);
   const Register& base = at(instruction.a);
-  if (base.isUniform() && at(instruction.b).isUniform() && isNamedPointer(base.shared()))
-    return at(instruction.result).set(group_, memory_.loadOnce(group_.lanes, request));
-  memory_.load(group_.lanes, request, at(instruction.result).overwrite(group_));
+  Register& result = at(instruction.result);
+  if (base.isUniform() && at(instruction.b).isUniform() && isNamedPointer(base.shared())) {
+    const std::optional<uint64_t> bits = memory_.loadOnce(group_.lanes, request);
+    result.set(group_, bits.value_or(0));
+    if (!bits) result.markUnusable(group_.set);
+  } else if (!memory_.load(group_.lanes, request, result.overwrite(group_))) {
+    result.markUnusable(group_.set);
+  }
+}
+
+void BlockRunner::store(const Instruction& instruction) {
+  const Request request = requestFor(instruction);
+  if (at(instruction.c).isUnusableThroughout(group_)) return memory_.storeUnusable(group_.lanes, request);
+  memory_.store(group_.lanes, request, column(instruction.c));
 }
 
 uint32_t BlockRunner::pieceSize(const Instruction& instruction, uint64_t size, uint64_t pointerBits) {

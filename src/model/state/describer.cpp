@@ -186,7 +186,13 @@ std::vector<SourcePosition> Describer::callersOf(const Thread& thread) const {
   std::vector<SourcePosition> callers;
   for (size_t depth = thread.callers.size() + 1; depth-- > 0 && callers.size() <= maxLocations;) {
     const InstructionId pc{thread.pcAtDepth(depth)};
-    if (!program_->at(pc).flags.inRuntime) callers.push_back(program_->sourceOf(pc));
+    if (program_->at(pc).flags.inRuntime) continue;
+    callers.push_back(program_->sourceOf(pc));
+    for (uint32_t next = program_->positions[raw(pc)].inlinedAt; next != 0 && callers.size() <= maxLocations;) {
+      const Position& call = program_->inlinedCalls[next - 1];
+      callers.push_back({program_->files[raw(call.file)], call.line, call.column});
+      next = call.inlinedAt;
+    }
   }
   if (!callers.empty()) callers.erase(callers.begin());
   return callers;

@@ -419,7 +419,8 @@ void FunctionLowering::branchIf(Operand condition, bool expected, llvm::BasicBlo
 
 void FunctionLowering::takeEdge(llvm::BasicBlock& from, llvm::BasicBlock& to, bool mayFallThrough) {
   out_.attempt([&] { assignPhis(from, to); });
-  if (!mayFallThrough || &to != from.getNextNode()) out_.jump(labels_[&to]);
+  // The jump into a loop keeps its head apart from that of a loop around it. The optimiser drops it where it can.
+  if (!mayFallThrough || &to != from.getNextNode() || to.hasNPredecessorsOrMore(2)) out_.jump(labels_[&to]);
 }
 
 // All phis are assigned at once, so a value that an earlier one overwrites is saved first.

@@ -11,6 +11,7 @@
 #include "frontend/llvm/analysis/clock_flow.h"
 #include "frontend/llvm/lowering/function_lowering.h"
 #include "frontend/llvm/lowering/kernel_signature.h"
+#include "frontend/llvm/passes/flattening.h"
 #include "frontend/llvm/passes/passes.h"
 #include "model/state/pointer.h"
 
@@ -182,10 +183,15 @@ bool ModuleLowering::isProvided(const llvm::Function& function) const {
 }
 
 void ModuleLowering::lowerQueued() {
+  const auto prepare = [this](llvm::Function& function) {
+    nameAllocations(*this, function);
+    if (!function.isDeclaration()) preparation_.prepare(function);
+  };
+  Flattening flattening([this](const llvm::Function& function) { return isUsersFunction(function); }, prepare);
   for (; !queue_.empty(); queue_.pop_front()) {
     const auto [function, side] = queue_.front();
-    nameAllocations(*this, *function);
-    if (!function->isDeclaration()) preparation_.prepare(*function);
+    prepare(*function);
+    if (side == Side::Device) flattening.flattenIfDeep(*function);
     FunctionLowering(*this, *function, side, functions_.at({function, side})).lower();
   }
 }
@@ -366,9 +372,21 @@ bool ModuleLowering::isUsersFunction(const llvm::Function& function) {
 
 model::Position ModuleLowering::positionOf(const llvm::DILocation* location) {
   for (; location != nullptr; location = location->getInlinedAt()) {
-    if (const auto file = userFile(location->getFile())) return {*file, location->getLine(), location->getColumn()};
+    if (const auto file = userFile(location->getFile()))
+      return {*file, location->getLine(), location->getColumn(), inlinedCallAt(location->getInlinedAt())};
   }
   return {};
+}
+
+// Gives model::Position::inlinedAt.
+uint32_t ModuleLowering::inlinedCallAt(const llvm::DILocation* location) {
+  if (location == nullptr) return 0;
+  if (const auto known = inlinedCalls_.find(location); known != inlinedCalls_.end()) return known->second;
+  const model::Position call = positionOf(location);
+  if (call.line == 0) return 0;
+  std::vector<model::Position>& calls = lowering_->builder().program().inlinedCalls;
+  calls.push_back(call);
+  return inlinedCalls_[location] = static_cast<uint32_t>(calls.size());
 }
 
 model::Position ModuleLowering::positionOf(const llvm::Function& function) {

@@ -75,6 +75,7 @@ class ModuleLowering {
 
  private:
   std::optional<model::FileId> userFile(const llvm::DIFile* file);
+  uint32_t inlinedCallAt(const llvm::DILocation* location);
   bool isUsersFunction(const llvm::Function& function);
   [[nodiscard]] bool isAnnotated(const llvm::GlobalVariable& variable, const char* annotation) const;
   const std::vector<llvm::GlobalVariable*>& usersVariablesIn(model::Space space);
@@ -94,6 +95,7 @@ class ModuleLowering {
   std::multimap<const llvm::Value*, std::string> annotations_;
   std::map<model::Space, std::vector<llvm::GlobalVariable*>> usersVariables_;
   std::map<const llvm::DIFile*, std::optional<model::FileId>> files_;
+  std::map<const llvm::DILocation*, uint32_t> inlinedCalls_;
 };
 
 // As the source spells them.

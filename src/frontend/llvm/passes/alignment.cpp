@@ -13,6 +13,7 @@
 #include <bit>
 #include <set>
 
+#include "frontend/llvm/passes/flattening.h"
 #include "frontend/llvm/passes/passes.h"
 #include "frontend/llvm/targets.h"
 
@@ -176,6 +177,8 @@ uint32_t sureAlignment(const llvm::GlobalVariable& variable, const std::vector<l
 }
 
 uint32_t sureAlignment(const llvm::AllocaInst& variable) {
+  if (const llvm::MDNode* recorded = variable.getMetadata(alignmentMetadata))
+    return static_cast<uint32_t>(llvm::mdconst::extract<llvm::ConstantInt>(recorded->getOperand(0))->getZExtValue());
   if (variable.getAlign() >= widestAccess || !needsMemory(variable)) return 0;
   uint64_t sizes = 0;
   for (const llvm::Instruction& instruction : variable.getFunction()->front()) {

@@ -10,7 +10,7 @@
 namespace turnstile::frontend::ir {
 
 // Replaces each alloca that is only accessed in bounds and at constant offsets by registers. Says whether it did.
-bool promoteVariables(llvm::Function& function);
+bool promoteVariables(llvm::Function& function, uint64_t maxBytes = 128);
 
 // Clang sends all the ways out of a scope through one block, which then switches on where each was going. This gives
 // each way its own markers, so that loops and branches have the shape of the source again.

@@ -9,13 +9,12 @@
 #include <map>
 #include <vector>
 
+#include "frontend/llvm/passes/flattening.h"
 #include "frontend/llvm/passes/passes.h"
 #include "frontend/llvm/passes/preparation.h"
 
 namespace turnstile::frontend::ir {
 namespace {
-
-constexpr uint64_t maxSplitBytes = 128;
 
 // A scalar within a larger value, and the indices that lead to it.
 struct Leaf {
@@ -67,8 +66,9 @@ class Splitter {
         layout_(variable.getDataLayout()),
         size_(layout_.getTypeAllocSize(variable.getAllocatedType())) {}
 
-  bool canSplit() {
-    return size_ <= maxSplitBytes && findAccesses(variable_, 0) && sliceRanges() && !isUsedAfterItsScope(variable_);
+  bool canSplit(uint64_t maxBytes) {
+    return size_ <= maxBytes && findAccesses(variable_, 0) && sliceRanges() && !isUsedAfterItsScope(variable_) &&
+           !mayBeMisaligned();
   }
 
   void split(std::vector<llvm::AllocaInst*>& promotable, std::vector<llvm::Instruction*>& markers) {
@@ -117,6 +117,18 @@ class Splitter {
 
   static uint64_t lengthOf(const llvm::MemIntrinsic& bulk) {
     return llvm::cast<llvm::ConstantInt>(bulk.getLength())->getZExtValue();
+  }
+
+  // Flattening must not free a variable whose accesses would have been found misaligned without it.
+  [[nodiscard]] bool mayBeMisaligned() const {
+    const auto isMisalignedCopy = [](const Access& access) {
+      const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(access.instruction);
+      return copy != nullptr &&
+             !llvm::isAligned(std::min(copy->getDestAlign().valueOrOne(), copy->getSourceAlign().valueOrOne()),
+                              access.offset);
+    };
+    return variable_.hasMetadata(alignmentMetadata) &&
+           (sureAlignment(variable_) != 0 || llvm::any_of(accesses_, isMisalignedCopy));
   }
 
   // Whether a slice begins before the offset and ends after it.
@@ -250,7 +262,7 @@ class Splitter {
 
 }  // namespace
 
-bool promoteVariables(llvm::Function& function) {
+bool promoteVariables(llvm::Function& function, uint64_t maxBytes) {
   std::vector<llvm::AllocaInst*> variables;
   for (llvm::Instruction& instruction : function.front()) {
     auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
@@ -259,7 +271,7 @@ bool promoteVariables(llvm::Function& function) {
   std::vector<llvm::AllocaInst*> promotable;
   std::vector<llvm::Instruction*> markers;
   for (llvm::AllocaInst* variable : variables) {
-    if (Splitter splitter(*variable); splitter.canSplit()) splitter.split(promotable, markers);
+    if (Splitter splitter(*variable); splitter.canSplit(maxBytes)) splitter.split(promotable, markers);
   }
   if (promotable.empty()) return false;
   llvm::DominatorTree dominators(function);
