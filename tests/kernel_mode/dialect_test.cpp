@@ -87,8 +87,8 @@ TEST_F(Dialect, NvccsWarningsAndAttributesAreNoErrors) {
 
 TEST_F(Dialect, AKernelInClustersNeedsAGridThatDividesIntoThem) {
   EXPECT_THAT(run("__global__ void __cluster_dims__(2) k() {}").output, HasSubstr("does not divide into clusters"));
-  EXPECT_THAT(verify("k.cu --grid 3 --block 2").output, HasSubstr("must divide into the clusters"));
-  EXPECT_THAT(verify("k.cu --grid 4 --block 2 --cluster 4").output, HasSubstr("requires --cluster 2,1,1"));
+  EXPECT_THAT(verify("k.cu --grid 3 --block 2").errors, HasSubstr("must divide into the clusters"));
+  EXPECT_THAT(verify("k.cu --grid 4 --block 2 --cluster 4").errors, HasSubstr("requires --cluster 2,1,1"));
   EXPECT_EQ(verify("k.cu --grid 2 --block 2").status, 0);
 }
 

@@ -1,6 +1,7 @@
 // The runtime API of device code: launches, and the streams and events that order them.
 #include "../common/grids.h"
 #include "../common/launch_limits.h"
+#include "../common/tensor_maps.h"
 
 using namespace __cudart;
 
@@ -96,7 +97,7 @@ cudaError_t __cudaLaunchChild(void* function, void* arguments, const dim3& grid,
     __ts_unsupported("a launch from device code with more shared memory than the default limit");
   if (const cudaError_t status = admit(kernel, launch.shape, settings)) return status;
   requireGlobalPointers(kernel, static_cast<const char*>(launch.arguments));
-  __ts_protect(launch.arguments, __TS_SEALED, __TS_PRIVATE);
+  sealArguments(launch.arguments);
   __ts_atomic(__TS_ADD, __TS_SCOPE_SYSTEM, __TS_RELAXED, launch.descendants, 1U, 0U);
 
   if ((unsigned long)stream == tailLaunch) {

@@ -2,6 +2,7 @@
 //
 // The rows of a box lie one after another in shared memory. A swizzle exchanges the pieces of a row, by flipping bits 4
 // to 6 of their addresses where bits 7 to 9 are set. All of a row shares those, so its pieces move in equal runs.
+#include "../common/limits.h"
 #include "../common/tensor_maps.h"
 #include "transfers.h"
 
@@ -18,6 +19,23 @@ struct Box {
   }
   [[nodiscard]] size_t planes() const { return count(2) * count(3) * count(4); }
 };
+
+// For each thread, the alignment of dynamic shared memory if that is below 128, and otherwise 0.
+__TS_IN_SHARED __TS_ZEROED unsigned char looseAlignment[maxBlockThreads];
+
+void requireAligned(const char* shared) {
+  const long alignment = __ts_inspect(__TS_ALIGNMENT, shared);
+  __ts_check(alignment < 0 || alignment >= 128, __TS_INVALID_POINTER,
+             "the shared memory of a tensor copy needs an alignment of 128 bytes, but is sure to have only %d",
+             alignment);
+  const unsigned loose = looseAlignment[__ts_locate(__TS_RANK) % maxBlockThreads];
+  __ts_check(
+      loose == 0 || shared - __ts_inspect(__TS_OFFSET, shared) != __ts_locate_pointer(__TS_DYNAMIC_SHARED),
+      __TS_INVALID_POINTER,
+      "a tensor copy needs an alignment of 128 bytes, but behind the kernel's static variables its dynamic shared "
+      "memory has only %d; declare it with `alignas(128)`",
+      loose);
+}
 
 void readMap(TensorMap& map, const TensorMap* place) {
   const long space = __ts_inspect(__TS_SPACE, place);
@@ -45,14 +63,11 @@ void readMap(TensorMap& map, const TensorMap* place) {
     __ts_unsupported("a box whose rows are shorter than the span of its swizzle");
 }
 
-void open(Box& box, const TensorMap* place, unsigned rank, const void* shared) {
+void open(Box& box, const TensorMap* place, unsigned rank, const char* shared) {
   readMap(box.map, place);
   __ts_check(rank == box.map.lastAxis + 1U, __TS_API_MISUSE, "a copy in %d dimensions is given a tensor map of %d",
              rank, box.map.lastAxis + 1U);
-  const long alignment = __ts_inspect(__TS_ALIGNMENT, shared);
-  __ts_check(alignment < 0 || alignment >= 128, __TS_INVALID_POINTER,
-             "the shared memory of a tensor copy needs an alignment of 128 bytes, but is sure to have only %d",
-             alignment);
+  requireAligned(shared);
   __ts_check((size_t(box.map.base) + box.corner[0] * bytesOf(box.map.type)) % 16 == 0, __TS_INVALID_POINTER,
              "a box must begin at a multiple of 16 bytes in its tensor, but this one is at element %ld", box.corner[0]);
 }
@@ -148,6 +163,11 @@ void store(const Box& box, char* shared, Mover mover) {
 }
 
 }  // namespace
+
+// The front end adds its calls (src/frontend/cuda/dynamic_shared.cpp).
+extern "C" __attribute__((cold)) void __cudaNoteLooseDynamicShared(unsigned alignment) {
+  looseAlignment[__ts_locate(__TS_RANK) % maxBlockThreads] = alignment;
+}
 
 // Coordinates past the rank are 0.
 extern "C" {

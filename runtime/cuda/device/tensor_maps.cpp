@@ -9,12 +9,11 @@
 // the use in every schedule.
 #include "../common/tensor_maps.h"
 
-#include <stddef.h>
+#include "../common/limits.h"
 
 using namespace __cudart;
 
 constexpr unsigned lanesInWarp = 32;
-constexpr unsigned maxThreads = 1024;
 constexpr unsigned maxMaps = 8;
 
 struct Record {
@@ -23,7 +22,7 @@ struct Record {
 };
 
 // The report of a race between an acquire and a use shows this name.
-__TS_IN_SHARED __TS_ZEROED Record __tensormap_acquire_fences[maxThreads][maxMaps];
+__TS_IN_SHARED __TS_ZEROED Record __tensormap_acquire_fences[maxBlockThreads][maxMaps];
 
 namespace {
 
@@ -47,7 +46,7 @@ uint64_t digestOf(const TensorMap& map) {
 }
 
 Record* findRecord(unsigned thread, const TensorMap* place) {
-  for (Record& record : __tensormap_acquire_fences[thread % maxThreads]) {
+  for (Record& record : __tensormap_acquire_fences[thread % maxBlockThreads]) {
     const void* known = peek(&record.map);
     if (known == place) return &record;
     if (known == nullptr) break;
@@ -151,7 +150,7 @@ void __ts_ptx_tensormap_publish(TensorMap* to, const TensorMap* from, int scope)
 
 void __ts_ptx_tensormap_release(int scope) {
   __ts_atomic(__TS_OR, __TS_SCOPE_SYSTEM, __TS_RELAXED, &releaseWitness, uint64_t(&releaseWitness), uint64_t{0});
-  for (const Record& record : __tensormap_acquire_fences[__ts_locate(__TS_RANK) % maxThreads]) {
+  for (const Record& record : __tensormap_acquire_fences[__ts_locate(__TS_RANK) % maxBlockThreads]) {
     if (record.map != nullptr && record.digest == 0 && record.map->releasedAt != record.map)
       release(*record.map, record.map, scope);
   }

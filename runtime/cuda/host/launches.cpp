@@ -27,9 +27,7 @@ void* snapshot(const __ts_kernel& kernel, void** arguments) {
   for (size_t i = 0; i < kernel.parameter_count; ++i) {
     __builtin_memcpy(block + kernel.parameters[i].offset, arguments[i], kernel.parameters[i].bytes);
   }
-  // The space tells a tensor map in a parameter from one in managed memory.
-  mayEncodeTensorMaps() ? __ts_protect(block, __TS_SEALED, __TS_CONSTANT)
-                        : __ts_protect(block, __TS_SEALED, __TS_PRIVATE);
+  sealArguments(block);
   return block;
 }
 

@@ -21,6 +21,7 @@ turnstile_llvm_library(cuda
     capability_tests.cpp
     default_streams.cpp
     device_stack.cpp
+    dynamic_shared.cpp
     entry.cpp
     gpu_binding.cpp
     hopper_features.cpp

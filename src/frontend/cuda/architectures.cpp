@@ -35,8 +35,8 @@ constexpr auto macroPrefixes = std::to_array<string_view>(
     {"__CUDA_ARCH_", "__gfx", "__GFX", "__AMDGCN_WAVEFRONT_SIZE", "__amdgcn_processor__", "CUB_PTX_ARCH", "_CG_HAS_",
      "NV_PROVIDES_SM_", "NV_IS_EXACTLY_SM_", "NV_HAS_FEATURE_SM_", "NV_TARGET_MINIMUM_SM_", "_CCCL_PTX_ARCH",
      // These are no macros, but a launch that names one behaves otherwise from sm_90 on.
-     "programmaticStreamSerializationAllowed", "cudaLaunchAttributeClusterDimension",
-     "cudaFuncAttributeRequiredCluster", "cuTensorMapEncode"});
+     "programmaticStreamSerializationAllowed", "cudaLaunchAttributeProgrammaticStreamSerialization",
+     "cudaLaunchAttributeClusterDimension", "cudaFuncAttributeRequiredCluster", "cuTensorMapEncode"});
 
 bool isTargetMacro(string_view token) {
   return std::ranges::any_of(macroPrefixes, [&](string_view prefix) { return token.starts_with(prefix); });

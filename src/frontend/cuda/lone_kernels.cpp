@@ -147,6 +147,7 @@ model::Program withCudaKernels(ProgramLowering& lowering, CudaDialect dialect, c
   refuseToSkip(gapOf(omissions), !kernels.empty(), request);
   stateLibraryOrigins(lowering, {&parsed});
   if (request.survey) surveyReach(parsed, omissions.skippedLines, *request.survey);
+  noteLooseDynamicShared(parsed);
   applyFloatRules(lowering, parsed, request.flags, gpu);
   unifyStaticVariables(parsed);
   const bool isCooperative =

@@ -176,6 +176,7 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
     if (isPlainC(request, file)) continue;
     deviceParts.push_back(&modules.parse(*next++));
     requireInstructionsOf(gpu, request, *deviceParts.back());
+    noteLooseDynamicShared(*deviceParts.back());
     applyFloatRules(lowering, *deviceParts.back(), request.flagsOf(file), gpu);
     readRegistrations(*hostParts.back(), *deviceParts.back());
     if (gpu.vendor == GpuVendor::Nvidia) requireConstantsFit(*deviceParts.back());

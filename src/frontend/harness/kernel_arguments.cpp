@@ -181,12 +181,14 @@ void KernelArguments::passBuffer(Passing& passing, size_t index) {
   const KernelParameter& parameter = launch.parameters()[index];
   const std::string& name = parameter.name;
   const bool isLocal = parameter.kind == Kind::LocalBuffer;
-  const std::string text = take(name).value_or("");
-  if (text == "null" && !isLocal) return launch.set(index, out.ofBits(types::pointer, 0));
-  if (const std::optional<TensorArgument> tensor = isLocal ? std::nullopt : parseTensor(name, text)) {
+  const std::string map = name.ends_with(tensorSuffix) ? name.substr(0, name.size() - tensorSuffix.size()) : "";
+  if (const auto tensor = given_.contains(map) ? parseTensor(map, given_.at(map)) : std::nullopt) {
+    take(map);
     confineContents(launch, index);
     return launch.setArbitraryBuffer(index, out.ofBits(types::i64, tensor->count), std::nullopt);
   }
+  const std::string text = take(name).value_or("");
+  if (text == "null" && !isLocal) return launch.set(index, out.ofBits(types::pointer, 0));
   const size_t start = std::min(text.find('['), text.size());
   const std::string place = text.substr(0, start);
   const bool hasCount = start < text.size();

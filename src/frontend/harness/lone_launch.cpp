@@ -35,6 +35,18 @@ void makeArbitrary(model::Variable& variable, const DataType& element) {
   if (variable.arbitraryFields.empty()) variable.arbitraryFields.push_back({.type = types::i8});
 }
 
+// Of the value itself, of a member or an element, or of `VALUE.atBYTES`, since PTX does not declare members.
+std::optional<uint64_t> offsetOfPart(const KernelParameter& value, llvm::StringRef name) {
+  if (value.kind != KernelParameter::Kind::Value || !name.consume_front(value.name)) return std::nullopt;
+  if (uint64_t bytes = 0; name.empty() || (name.starts_with(".at") && !name.drop_front(3).getAsInteger(10, bytes)))
+    return bytes;
+  for (const DataField& field : value.data.fields) {
+    llvm::StringRef path = field.path;
+    if (path.consume_front(name) && (path.starts_with(".") || path.starts_with("["))) return field.offset;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Unmodelled unmodelledParameter(const KernelParameter& parameter) {
@@ -110,12 +122,13 @@ void LoneLaunch::noteHiddenMembers(const std::string& name, const DataType& data
   }
 }
 
-// The tensor becomes a buffer with the map's name, whose address lies at the start of the map.
+// The tensor becomes a buffer, whose address lies at the start of the map.
 void LoneLaunch::exposeTensor(const std::string& name, const std::string& text) {
   std::optional<TensorArgument> tensor = parseTensor(name, text);
   if (!tensor) return;
   const uint64_t mapBytes = tensor->map.size();
-  const KernelParameter buffer{.name = name, .kind = KernelParameter::Kind::Buffer, .data = tensor->element};
+  const KernelParameter buffer{
+      .name = name + std::string(tensorSuffix), .kind = KernelParameter::Kind::Buffer, .data = tensor->element};
   model::ProgramBuilder& builder = out_->program();
   for (size_t i = 0; i < parameters_.size(); ++i) {
     KernelParameter& holder = parameters_[i];
@@ -128,21 +141,14 @@ void LoneLaunch::exposeTensor(const std::string& name, const std::string& text) 
       places_[i] = {map};
       return;
     }
-    const auto isOfMap = [&](const DataField& field) {
-      const std::string whole = holder.name + field.path;
-      return whole.starts_with(name + ".") || whole.starts_with(name + "[");
-    };
-    const auto first = std::ranges::find_if(holder.data.fields, isOfMap);
-    if (holder.kind != KernelParameter::Kind::Value || first == holder.data.fields.end() ||
-        first->offset + mapBytes > holder.data.bytes)
-      continue;
-    const uint64_t offset = first->offset;
+    const std::optional<uint64_t> offset = offsetOfPart(holder, name);
+    if (!offset || *offset > holder.data.bytes || mapBytes > holder.data.bytes - *offset) continue;
     for (std::vector<DataField>* fields : {&holder.data.fields, &holder.padding})
-      std::erase_if(*fields, [&](const DataField& field) { return field.offset - offset < mapBytes; });
+      std::erase_if(*fields, [&](const DataField& field) { return field.offset - *offset < mapBytes; });
     const uint64_t bytes = out_->lowering().constantData(name, std::move(tensor->map));
-    out_->copy(addressOf(i, offset), out_->word(bytes), out_->word(mapBytes), {.privileged = true});
+    out_->copy(addressOf(i, *offset), out_->word(bytes), out_->word(mapBytes), {.privileged = true});
     parameters_.push_back(buffer);
-    places_.push_back({places_[i].object, places_[i].offset + offset});
+    places_.push_back({places_[i].object, places_[i].offset + *offset});
     return;
   }
 }

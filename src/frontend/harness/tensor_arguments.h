@@ -3,10 +3,14 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "frontend/llvm/lowering/kernel_signature.h"
 
 namespace turnstile::frontend::ir {
+
+// After the name of a map, it names the buffer of the tensor.
+inline constexpr std::string_view tensorSuffix = ".tensor";
 
 struct TensorArgument {
   std::string map;  // its bytes, which begin with the tensor's address. That is still null.

@@ -5,6 +5,7 @@ turnstile_llvm_library(llvm
   SOURCES
     analysis/clock_flow.cpp
     analysis/constant_calls.cpp
+    analysis/kernel_reach.cpp
     analysis/lambda_kernels.cpp
     analysis/value_flow.cpp
     cluster_attributes.cpp

@@ -159,7 +159,10 @@ Interface declareInterface(llvm::Module& target, const Reach& reach, const Analy
     if (function->isKernel)
       interface.kernels[function] = writer.declareKernel(*function, analysis.signatures.at(function));
     if (!function->isDefined) writer.declareLibraryFunction(function->name);
-    for (const Statement& statement : function->body.statements) opcodes.insert(statement.opcode);
+    for (const Statement& statement : function->body.statements) {
+      opcodes.insert(statement.opcode);
+      opcodes.insert(statement.modifiers.begin(), statement.modifiers.end());
+    }
   }
   // They tell the linker which of the runtime's helpers may be called.
   for (const std::string_view opcode : opcodes) target.appendModuleInlineAsm(opcode);

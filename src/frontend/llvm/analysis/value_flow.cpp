@@ -11,7 +11,10 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-bool isUnused(const llvm::Function& function) { return function.use_empty() && function.getName() != "main"; }
+bool isUnused(const llvm::Function& function) {
+  return function.use_empty() && function.getName() != "main" &&
+         function.getCallingConv() != llvm::CallingConv::PTX_Kernel;
+}
 
 // By the patterns of mangled names.
 bool calls(const llvm::Value& value, std::initializer_list<const char*> symbols) {

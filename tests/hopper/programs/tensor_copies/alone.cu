@@ -5,6 +5,10 @@
 
 #include "../instructions.h"
 
+#ifndef SIGN
+#define SIGN
+#endif
+
 struct Maps {
   float factor;
   CUtensorMap out;
@@ -20,7 +24,7 @@ __global__ void scale(const __grid_constant__ CUtensorMap in, const __grid_const
     loadBox(tile, &in, 32 * blockIdx.x, 8 * blockIdx.y, &full);
   }
   wait(&full, 0);
-  for (auto& row : tile) row[threadIdx.x] *= maps.factor;
+  for (auto& row : tile) row[threadIdx.x] *= SIGN maps.factor;
   fenceProxy();
   __syncthreads();
   if (threadIdx.x != 0) return;
