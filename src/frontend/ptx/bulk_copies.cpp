@@ -201,6 +201,9 @@ void lowerReplacement(Context& context) {
   statement.allowOnly("tile global shared b1024 " + name);
   const uint64_t axis = field->value ? context.immediate(1) : 0;
   statement.require(axis < maxRank);
+  // Before CUDA 12.5 the assembler took a stride in units of 16 bytes, and programs make up for that.
+  const auto& toolkit = context.out.lowering().request().cudaToolkit;
+  statement.require(name != "global_stride" || !toolkit || toolkit->version >= 12050);
   context.callRuntime("tensormap_" + name,
                       {pointerAt(context, 0, statement.space()), number(context, static_cast<int64_t>(axis)),
                        context.read(field->value ? 2 : 1, context.type())});

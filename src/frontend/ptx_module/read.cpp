@@ -69,6 +69,16 @@ void warnOfLargeBlock(const Function& kernel, Emitter& out, const LaunchSizes& s
                   qualifiedNameOfFunction(kernel.name), most));
 }
 
+// The assemblers of those versions took this operand in units of 16 bytes, and compilers made up for that.
+void refuseOldStrides(const Module& module, const Reach& reach) {
+  if (!isAmong(module.version, {"8.3", "8.4", "8.5"})) return;
+  const auto setsStride = [](const Statement& statement) { return statement.has("global_stride"); };
+  for (const Function* function : reach.functions) {
+    if (std::ranges::any_of(function->body.statements, setsStride))
+      throw model::Unsupported("not supported: `tensormap.replace` of a stride before PTX 8.6");
+  }
+}
+
 }  // namespace
 
 model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
@@ -97,6 +107,7 @@ model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
   for (const size_t index : indices) chosen.push_back(all[index]);
 
   const Reach reach = reachOf(module, chosen);
+  refuseOldStrides(module, reach);
   const Analysis analysis(module, reach, request.kernel, lowering.rules().floatsAreReals);
   SourceLines lines(lowering, module);
   Modules modules(lowering);

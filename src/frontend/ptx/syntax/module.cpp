@@ -27,7 +27,7 @@ class ModuleParser {
 
   Module parse() && {
     scanner_.expect(".version");
-    scanner_.expect(Token::Kind::Number, "a version");
+    module_.version = scanner_.expect(Token::Kind::Number, "a version").text;
     if (!scanner_.at(".target")) scanner_.expected("`.target`");
     while (!scanner_.at(Token::Kind::End)) parseDirective();
     for (const auto& [alias, name] : aliases_) {

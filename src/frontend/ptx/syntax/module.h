@@ -35,7 +35,8 @@ struct Function {
 };
 
 struct Module {
-  std::string_view target;  // "sm_90a"
+  std::string_view version;  // "8.6"
+  std::string_view target;   // "sm_90a"
   uint32_t addressBits = 32;
   std::map<uint32_t, std::string> files;
   std::deque<Function> functions;
