@@ -38,8 +38,9 @@ class Liveness {
     uint32_t begin = 0;
     uint32_t end = 0;
     std::vector<uint32_t> successors;
-    Registers liveIn;
-    Registers liveOut;
+    // As lists, since a set of all the registers for each block would be quadratic in the size of the function.
+    std::vector<uint32_t> liveIn;
+    std::vector<uint32_t> liveOut;
   };
 
   Liveness(std::span<const Instruction> code, uint32_t base, const std::vector<OperandList>& lists,
@@ -52,9 +53,11 @@ class Liveness {
 
  private:
   [[nodiscard]] uint32_t blockOf(uint32_t index) const;
+  void findLiveRanges();
 
   std::span<const Instruction> code_;
   const std::vector<OperandList>* lists_;
+  uint32_t registerCount_;
   std::vector<BasicBlock> blocks_;
 };
 

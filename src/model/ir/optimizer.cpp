@@ -99,10 +99,10 @@ class Optimizer {
   // Frames are not cleared on a call, so the few registers that need it say so.
   void undefineUnassigned(uint32_t unnamed) {
     std::vector<Instruction> prologue;
-    forEachRegister(liveness().blocks().front().liveIn, [&](uint32_t index) {
-      if (index < parameterCount_) return;
-      prologue.push_back({.op = Op::Undefine, .result = Operand::ofRegister(index), .x = unnamed});
-    });
+    for (const Liveness analysis = liveness(); const uint32_t index : analysis.blocks().front().liveIn) {
+      if (index >= parameterCount_)
+        prologue.push_back({.op = Op::Undefine, .result = Operand::ofRegister(index), .x = unnamed});
+    }
     for (Instruction& instruction : code_) {
       if (instruction.hasTarget()) instruction.x += static_cast<uint32_t>(prologue.size());
     }
@@ -188,8 +188,9 @@ class Optimizer {
   bool removeDeadCode() {
     const Liveness analysis = liveness();
     std::vector<bool> doomed(code_.size());
+    Liveness::Registers live(body_.registerCount);
     for (const Liveness::BasicBlock& block : analysis.blocks()) {
-      Liveness::Registers live = block.liveOut;
+      for (const uint32_t index : block.liveOut) live.set(index);
       for (uint32_t i = block.end; i-- > block.begin;) {
         Instruction& instruction = code_[i];
         const bool unused = instruction.result.exists() && !live[instruction.result.index()];
@@ -204,6 +205,7 @@ class Optimizer {
         }
         if (!doomed[i]) analysis.stepBack(instruction, live);
       }
+      for (const uint32_t index : block.liveIn) live.reset(index);
     }
     erase(doomed);
     return std::ranges::find(doomed, true) != doomed.end();

@@ -28,8 +28,8 @@ std::vector<Life> findLives(const FunctionBody& body, uint32_t parameterCount, c
   for (uint32_t i = 0; i < parameterCount; ++i) lives[i].include(-1);
   const Liveness liveness(body.code, 0, lists, body.registerCount);
   for (const Liveness::BasicBlock& block : liveness.blocks()) {
-    forEachRegister(block.liveIn, [&](uint32_t index) { lives[index].include(block.begin); });
-    forEachRegister(block.liveOut, [&](uint32_t index) { lives[index].include(block.end - 1); });
+    for (const uint32_t index : block.liveIn) lives[index].include(block.begin);
+    for (const uint32_t index : block.liveOut) lives[index].include(block.end - 1);
   }
   for (uint32_t at = 0; at < body.code.size(); ++at) {
     const auto include = [&](Operand operand) { lives[operand.index()].include(at); };

@@ -156,7 +156,11 @@ Value Lifetimes::alias(Thread& thread, const Instruction& instruction) {
 Value Lifetimes::inspect(Thread& thread, const Instruction& instruction) {
   const auto property = instruction.as<ObjectProperty>();
   if (property == ObjectProperty::Concrete) return Value::of(read(thread, instruction.a).isConcrete() ? 1 : 0);
-  const uint64_t pointer = concrete(thread, instruction.a, "an address");
+  // The space does not depend on the offset, so that may be opaque.
+  const Value given = read(thread, instruction.a);
+  const bool needsOnlyObject = property == ObjectProperty::Space && settings_.data == Data::Opaque && isOpaque(given) &&
+                               given.unknown <= UINT32_MAX;
+  const uint64_t pointer = needsOnlyObject ? given.bits >> 32U << 32U : concrete(thread, instruction.a, "an address");
   if (property == ObjectProperty::Offset) return Value::ofSigned(offsetPart(pointer));
   if (property == ObjectProperty::Referent) return Value::of(referentOf(pointer));
   if (property == ObjectProperty::Reachable) {
