@@ -18,10 +18,6 @@ __TURNSTILE_REDUX(xor, b32, unsigned)
 
 extern "C" {
 
-__device__ unsigned __ts_ptx_match_any_sync_b32(unsigned value, unsigned members) {
-  return __match_any_sync(members, value);
-}
-
 __device__ unsigned __ts_ptx_isspacep_shared(const void* pointer) { return __isShared(pointer); }
 __device__ unsigned __ts_ptx_isspacep_global(const void* pointer) { return __isGlobal(pointer); }
 __device__ unsigned __ts_ptx_isspacep_local(const void* pointer) { return __isLocal(pointer); }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "model/ir/concrete_arithmetic.h"
 #include "model/state/pointer.h"
 
 namespace turnstile::frontend::ir {
@@ -36,6 +37,11 @@ std::optional<uint64_t> Emitter::bitsOf(Operand operand) {
 }
 
 Scalar Emitter::apply(Arithmetic operation, Scalar left, Scalar right) {
+  // A division and a shift by too much are left to the engine, which reports them.
+  const auto first = left.type.kind == Type::Kind::Bits ? bitsOf(left.operand) : std::nullopt;
+  const auto second = bitsOf(right.operand);
+  if (first && second && !model::divides(operation) && (!model::shifts(operation) || *second < left.type.width))
+    return ofBits(left.type, model::computeBits(operation, left.type, *first, *second));
   return {compute(operation, left.type, left.operand, right.operand), left.type};
 }
 
@@ -48,6 +54,9 @@ Scalar Emitter::apply(Arithmetic operation, Scalar left, int64_t right) {
 Scalar Emitter::test(Comparison comparison, Scalar left, Scalar right) {
   // A loop that counts an unsigned number down while it is >= 0 is then seen to have no exit.
   if (comparison == Comparison::LessEqualUnsigned && bitsOf(left.operand) == 0U) return constant(types::boolean, 1);
+  const auto first = left.type.kind == Type::Kind::Bits ? bitsOf(left.operand) : std::nullopt;
+  if (const auto second = bitsOf(right.operand); first && second)
+    return constant(types::boolean, model::compareWhole(comparison, left.type, *first, *second) ? 1 : 0);
   return {compare(comparison, left.type, left.operand, right.operand), types::boolean};
 }
 

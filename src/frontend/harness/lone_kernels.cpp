@@ -77,7 +77,10 @@ std::string qualifiedNameOfFunction(std::string_view symbol) {
   if (plain.size() > longestDemangled || demangler.partialDemangle(plain.c_str()) || !demangler.isFunction())
     return plain;
   const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
-  return llvm::join(llvm::split(name.get(), "(anonymous namespace)::"), "");
+  std::string spelt = llvm::join(llvm::split(name.get(), "(anonymous namespace)::"), "");
+  for (size_t tag = 0; (tag = spelt.find("[abi:", tag)) != std::string::npos;)
+    spelt.erase(tag, std::min(spelt.find(']', tag), spelt.size()) + 1 - tag);
+  return spelt;
 }
 
 bool isCalled(std::string_view function, std::string_view name) {

@@ -8,6 +8,8 @@ turnstile_llvm_library(ptx
     computations/float_formats.cpp
     computations/floats.cpp
     computations/integers.cpp
+    computations/roundings.cpp
+    computations/video.cpp
     context.cpp
     control.cpp
     inline_ptx.cpp

@@ -1,4 +1,4 @@
-// Branches, and the ends of a thread.
+// Branches, the ends of a thread, and its share of the processor.
 #include "frontend/ptx/table.h"
 
 namespace turnstile::frontend::ir::ptx {
@@ -31,17 +31,32 @@ void lowerTrap(Context& context) {
   context.out.exit();
 }
 
+// Registers are not counted, but the whole warpgroup must come to one such instruction.
+void lowerRegisterLimit(Context& context) {
+  constexpr uint32_t warpgroupSize = 128;
+  Emitter& out = context.out;
+  context.statement.allowOnly("inc dec sync aligned");
+  if (const uint64_t count = context.immediate(0); count < 24 || count > 256 || count % 8 != 0) {
+    out.check(out.word(0), ViolationKind::ApiMisuse,
+              {"`setmaxnreg` takes a multiple of 8 from 24 to 256, but is given %d", {out.ofBits(types::i64, count)}});
+  }
+  out.collective(out.program().collective({.name = "setmaxnreg", .members = warpgroupSize}), {}, 0);
+}
+
 constexpr auto instructions = std::to_array<Named<Lowering>>({
     {"bra", lowerBranch},
     {"brx.idx", lowerBranchByIndex},
     {"exit", lowerExit},
     {"nanosleep", lowerAsHint},
+    {"setmaxnreg", lowerRegisterLimit},
     {"trap", lowerTrap},
 });
 
 constexpr auto intrinsics = std::to_array<Named<std::string_view>>({
     {"exit", "exit"},
     {"nanosleep", "nanosleep.u32 $0"},
+    {"setmaxnreg.dec.sync.aligned.u32", "setmaxnreg.dec.sync.aligned.u32 $0"},
+    {"setmaxnreg.inc.sync.aligned.u32", "setmaxnreg.inc.sync.aligned.u32 $0"},
 });
 
 }  // namespace

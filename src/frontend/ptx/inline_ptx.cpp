@@ -85,8 +85,8 @@ void emitAssembly(Emitter& out, std::string_view text, const Scalars& operands, 
 bool mayCallRuntime(std::string_view text, std::string_view name) {
   // These are long or many, and each begins with the opcode that it implements.
   const std::string_view opcode = name.substr(0, name.find('_'));
-  return !isAmong(opcode, {"async", "bulk", "griddepcontrol", "reduce", "tensor", "tensormap", "cvt", "isspacep",
-                           "match", "redux"}) ||
+  return !isAmong(opcode,
+                  {"async", "bulk", "griddepcontrol", "reduce", "tensor", "tensormap", "cvt", "isspacep", "redux"}) ||
          text.find(opcode) != std::string_view::npos;
 }
 

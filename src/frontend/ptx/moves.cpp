@@ -7,12 +7,14 @@ namespace {
 
 // Either side may be a vector of equal parts.
 void lowerMove(Context& context) {
-  context.statement.allowOnly("");
+  const Statement& statement = context.statement;
+  statement.allowOnly("b128 v2 v4");
+  if (statement.has("v2") || statement.has("v4")) return context.writeVector(0, context.readVector(1, context.type()));
+  const unsigned width = statement.has("b128") ? 128 : context.type().width;
   const auto partsOf = [&](size_t index) {
-    const PtxOperand& operand = context.operand(index);
-    const size_t count = operand.is(PtxOperand::Kind::Vector) ? operand.elements.size() : 1;
-    context.statement.require(count == 1 || ((count == 2 || count == 4) && context.type().width >= 8 * count));
-    return std::vector(count, count == 1 ? context.type() : types::bits(context.type().width / count));
+    const size_t count = elementsOf(context.operand(index)).size();
+    statement.require(count == 1 || ((count == 2 || count == 4) && width >= 8 * count));
+    return std::vector(count, count == 1 ? context.type() : types::bits(width / count));
   };
   context.writeVector(0, context.out.repack(context.readVector(1, partsOf(1)[0]), partsOf(0)));
 }

@@ -42,6 +42,7 @@ constexpr auto specialRegisters = std::to_array<Named<SpecialRegister>>({
     {"%lanemask_gt", laneMask<-2, 0>},
     {"%clock", [](Context& context) { return context.callRuntime("clock", {}); }},
     {"%clock64", [](Context& context) { return context.callRuntime("clock64", {}); }},
+    {"%globaltimer", [](Context& context) { return context.callRuntime("clock64", {}); }},
     {"%warpid", [](Context& context) { return context.callRuntime("warpid", {}); }},
     {"%nwarpid", [](Context& context) { return context.callRuntime("nwarpid", {}); }},
 });

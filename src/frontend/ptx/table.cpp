@@ -14,7 +14,7 @@ const std::vector<Family>& families() {
   static const std::vector<Family> all = {
       barrierFamily(),    bulkCopyFamily(), clusterFamily(),         comparisonFamily(), controlFamily(),
       conversionFamily(), integerFamily(),  matrixFamily(),          memoryFamily(),     moveFamily(),
-      pipelineFamily(),   warpFamily(),     specialRegisterFamily(),
+      pipelineFamily(),   warpFamily(),     specialRegisterFamily(), videoFamily(),
   };
   return all;
 }

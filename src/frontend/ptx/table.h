@@ -36,6 +36,7 @@ Family memoryFamily();
 Family moveFamily();
 Family pipelineFamily();
 Family specialRegisterFamily();
+Family videoFamily();
 Family warpFamily();
 
 // Moves the words of the row's name from the statement's modifiers to its opcode.

@@ -7,6 +7,7 @@
 #include "frontend/emit/numbers.h"
 #include "model/ir/printf_format.h"
 #include "model/machine/interruptions.h"
+#include "model/state/pointer.h"
 
 namespace turnstile::frontend::ir::ptx {
 namespace {
@@ -55,6 +56,7 @@ class CallLowering {
       (context_.registerOf(result) ? targets : arguments).push_back(where);
     }
     const Operand address = context_.read(*call_.callee, types::pointer).operand;
+    if (callee == nullptr) refuseData(address);
     const std::vector<Operand> results = out_.call(address, arguments, static_cast<uint32_t>(targets.size()));
     for (const auto [target, result] : llvm::zip_equal(targets, results)) out_.move(target, result);
   }
@@ -64,6 +66,15 @@ class CallLowering {
   Scalar valueOf(const PtxOperand& operand, Type ofLiteral) {
     if (const auto held = context_.registerOf(operand)) return *held;
     return context_.read(operand, operand.is(PtxOperand::Kind::Variable) ? types::pointer : ofLiteral);
+  }
+
+  // The harness cannot tell a pointer to a function from any other, and gives it a buffer.
+  void refuseData(Operand address) {
+    const Scalar object = out_.apply(Arithmetic::ShiftRightUnsigned, {address, types::pointer}, 32);
+    const model::Label isNoData = out_.newLabel();
+    out_.jumpIf(out_.test(Comparison::LessUnsigned, object, model::namedObjectTag).operand, isNoData);
+    out_.unsupported({"a call through a pointer that the host gives"});
+    out_.place(isNoData);
   }
 
   Scalar argument(size_t index, Type type) {

@@ -175,7 +175,6 @@ void lowerFunction(const Function& function, Linkage& linkage, const Analysis& a
       const Signature& signature = analysis.signatures.at(&function);
       if (!signature.doubt.empty()) throw Unmodelled(signature.doubt);
       if (function.blocksAreClusters) throw Unmodelled("a kernel with `.blocksareclusters`");
-      if (!function.requiredCluster.empty() || function.needsCluster) throw Unmodelled("a kernel that needs clusters");
       llvm::append_range(out.program().program().assumptions, signature.assumptions);
     }
     BodyLowering(out, function, linkage, analysis, lines).lower();

@@ -196,7 +196,7 @@ std::vector<size_t> Holdings::basesOf(const Statement& statement) const {
   return {1, 2};
 }
 
-std::optional<std::pair<const Variable*, uint64_t>> Holdings::constantAddressOf(const PtxOperand& operand) const {
+std::optional<ConstantAddress> Holdings::constantAddressOf(const PtxOperand& operand) const {
   uint64_t offset = operand.is(OperandKind::Address) ? operand.value : 0;
   const PtxOperand* base = operand.is(OperandKind::Address) ? operand.elements.data() : &operand;
   for (int step = 0; step < longestChain; ++step) {

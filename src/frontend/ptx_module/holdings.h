@@ -34,6 +34,8 @@ struct Holding {
 using Slot = std::pair<size_t, uint64_t>;
 using PointerSlots = std::map<Slot, bool>;  // whether each is a pointer, for those of which that is known
 
+using ConstantAddress = std::pair<const Variable*, uint64_t>;  // with an offset
+
 // The registers in the first operand. Those of an instruction without a result count too, which only loses precision.
 std::vector<uint32_t> destinationsOf(const Statement& statement);
 
@@ -48,8 +50,8 @@ class Holdings {
   // The operands that may be the address from which the statement derives its result. More than one are the choices
   // of `selp`, or the terms of a sum of which it is not known which is the address.
   [[nodiscard]] std::vector<size_t> basesOf(const Statement& statement) const;
-  // The variable and the offset in it, if the operand is the same address in every execution.
-  [[nodiscard]] std::optional<std::pair<const Variable*, uint64_t>> constantAddressOf(const PtxOperand& operand) const;
+  // Nothing unless the operand is the same address in every execution.
+  [[nodiscard]] std::optional<ConstantAddress> constantAddressOf(const PtxOperand& operand) const;
   // What a load reads into the first of its destinations, if that is a member of a kernel's structure.
   [[nodiscard]] std::optional<Slot> slotLoadedBy(const Statement& statement) const;
 

@@ -1,6 +1,6 @@
 #include "frontend/ptx_module/interface_module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Module.h>
@@ -26,8 +26,8 @@ std::string nameOf(ScalarType type) {
 
 class InterfaceWriter {
  public:
-  InterfaceWriter(llvm::Module& target, SourceLines& lines)
-      : target_(target), context_(target.getContext()), lines_(lines), debug_(target) {
+  InterfaceWriter(llvm::Module& target, SourceLines& lines, const KernelRequest& request)
+      : target_(target), context_(target.getContext()), lines_(lines), request_(request), debug_(target) {
     debug_.createCompileUnit(llvm::DISourceLanguageName(dwarf::DW_LANG_C_plus_plus), file_, "", false, "", 0);
   }
 
@@ -37,7 +37,9 @@ class InterfaceWriter {
     for (const TypedParameter& parameter : signature.parameters) {
       const bool isScalar = parameter.declaration->isScalar();
       types.push_back(isScalar ? typeOf(parameter.scalars[0].type) : pointer());
-      described.push_back(isScalar ? describe(parameter.scalars[0]) : describeStructure(parameter));
+      described.push_back(
+          isScalar ? describe(parameter.scalars[0])
+                   : describeStructure(parameter.typeName, parameter.declaration->bytes(), parameter.scalars));
     }
     llvm::Function* function =
         llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context_), types, false),
@@ -48,6 +50,12 @@ class InterfaceWriter {
       argument.addAttr(llvm::Attribute::getWithByValType(context_, arrayOf({}, parameter.declaration->bytes())));
       argument.addAttr(llvm::Attribute::getWithAlignment(context_, llvm::Align(parameter.declaration->alignment)));
     }
+    if (!kernel.requiredCluster.empty()) {
+      function->addFnAttr("nvvm.cluster_dim", fmt::to_string(fmt::join(kernel.requiredCluster, ",")));
+    } else if (kernel.needsCluster) {
+      function->addFnAttr("nvvm.cluster_dim", "0");
+    }
+    if (kernel.largestCluster) function->addFnAttr("nvvm.maxclusterrank", std::to_string(*kernel.largestCluster));
     const model::Position heading = lines_.headingOf(kernel);
     llvm::DIFile* file = debug_.createFile(lines_.pathOf(heading), "");
     function->setSubprogram(debug_.createFunction(file, qualifiedNameOfFunction(kernel.name), "", file, heading.line,
@@ -56,9 +64,13 @@ class InterfaceWriter {
     return function;
   }
 
-  // The harness makes a variable arbitrary if it has debug information, and treats one of a function's scope as static.
-  llvm::GlobalVariable* defineVariable(const Variable& variable, const Use& use) {
-    const ScalarType element = elementTypeOf(variable, use.pointee);
+  // The harness makes a variable arbitrary. One in a function's scope keeps its initial value instead, and then the
+  // verdict is not `verified` unless the user asks for that value.
+  llvm::GlobalVariable* defineVariable(const Variable& variable, const Uses& uses) {
+    const Use use = uses.of(variable);
+    const std::string name = demangled(variable.name);
+    const ScalarType element =
+        withSignFor(withSignFor(elementTypeOf(variable, use.pointee), name, request_), name + "[*]", request_);
     const uint64_t count = variable.bytes() / element.bytes;
     const bool isShared = variable.space == StateSpace::Shared;
     const bool isLocal = variable.name.starts_with("_ZZ");
@@ -77,8 +89,15 @@ class InterfaceWriter {
     if (!isDefined) return global;
     llvm::DIType* described = describe({.type = element});
     if (count != 1) described = describeArray(described, count);
+    const auto isAddress = [](const InitialValue& initial) { return initial.value.is(PtxOperand::Kind::Symbol); };
+    bool canBeArbitrary = !isLocal && llvm::none_of(variable.initialValues, isAddress);
+    if (use.pointee.sort == Element::Sort::Pointer && !isShared) {
+      llvm::DIType* withPointers = describeWithPointers(variable, uses);
+      canBeArbitrary &= withPointers != nullptr;
+      if (withPointers != nullptr) described = withPointers;
+    }
     llvm::DIScope* scope = file_;
-    if (isLocal) scope = debug_.createFunction(file_, "", "", file_, 0, debug_.createSubroutineType({}), 0);
+    if (!canBeArbitrary) scope = debug_.createFunction(file_, "", "", file_, 0, debug_.createSubroutineType({}), 0);
     global->addDebugInfo(debug_.createGlobalVariableExpression(scope, shortNameOfVariable(variable.name), "", file_,
                                                                variable.location.line, described, true));
     used_.push_back(llvm::ConstantExpr::getPointerCast(global, pointer()));
@@ -130,20 +149,39 @@ class InterfaceWriter {
                                   debug_.getOrCreateArray(debug_.getOrCreateSubrange(0, static_cast<int64_t>(count))));
   }
 
-  llvm::DIType* describeStructure(const TypedParameter& parameter) {
+  llvm::DIType* describeStructure(const std::string& name, uint64_t bytes, const std::vector<ScalarArgument>& scalars) {
     std::vector<llvm::Metadata*> members;
-    members.reserve(parameter.scalars.size());
-    for (const ScalarArgument& scalar : parameter.scalars) {
+    members.reserve(scalars.size());
+    for (const ScalarArgument& scalar : scalars) {
       members.push_back(debug_.createMemberType(file_, scalar.memberName(), file_, 0, 8 * scalar.type.bytes, 0,
                                                 8 * scalar.offset, llvm::DINode::FlagZero, describe(scalar)));
     }
-    return debug_.createStructType(file_, parameter.typeName, file_, 0, 8 * parameter.declaration->bytes(), 0,
-                                   llvm::DINode::FlagZero, nullptr, debug_.getOrCreateArray(members));
+    return debug_.createStructType(file_, name, file_, 0, 8 * bytes, 0, llvm::DINode::FlagZero, nullptr,
+                                   debug_.getOrCreateArray(members));
+  }
+
+  // Null if it is not known where the pointers lie. The harness makes the bytes between members arbitrary.
+  llvm::DIType* describeWithPointers(const Variable& variable, const Uses& uses) {
+    constexpr ScalarType address{Kind::Pointer, 8};
+    if (variable.bytes() % address.bytes != 0) return nullptr;
+    if (variable.bytes() == address.bytes) return describe({.type = address});
+    const std::optional<std::set<uint64_t>> offsets = uses.pointerOffsetsOf(variable);
+    if (!offsets) {
+      const bool hasOnlyPointers = !uses.of(variable).pointeeHasNumbers;
+      return hasOnlyPointers ? describeArray(describe({.type = address}), variable.bytes() / address.bytes) : nullptr;
+    }
+    std::vector<ScalarArgument> members;
+    for (const uint64_t offset : *offsets) {
+      if (offset % address.bytes != 0 || offset >= variable.bytes()) return nullptr;
+      members.push_back({offset, address});
+    }
+    return describeStructure("", variable.bytes(), members);
   }
 
   llvm::Module& target_;
   llvm::LLVMContext& context_;
   SourceLines& lines_;
+  const KernelRequest& request_;
   llvm::DIBuilder debug_;
   llvm::DIFile* file_ = debug_.createFile(lines_.ownPath(), "");
   std::vector<llvm::Constant*> used_;
@@ -151,23 +189,24 @@ class InterfaceWriter {
 
 }  // namespace
 
-Interface declareInterface(llvm::Module& target, const Reach& reach, const Analysis& analysis, SourceLines& lines) {
-  InterfaceWriter writer(target, lines);
+Interface declareInterface(llvm::Module& target, const Reach& reach, const Analysis& analysis, SourceLines& lines,
+                           const KernelRequest& request) {
+  InterfaceWriter writer(target, lines, request);
   Interface interface;
-  std::set<std::string_view> opcodes;
+  std::set<std::string_view> words;
   for (const Function* function : reach.functions) {
     if (function->isKernel)
       interface.kernels[function] = writer.declareKernel(*function, analysis.signatures.at(function));
     if (!function->isDefined) writer.declareLibraryFunction(function->name);
     for (const Statement& statement : function->body.statements) {
-      opcodes.insert(statement.opcode);
-      opcodes.insert(statement.modifiers.begin(), statement.modifiers.end());
+      words.insert(statement.opcode);
+      words.insert(statement.modifiers.begin(), statement.modifiers.end());
     }
   }
   // They tell the linker which of the runtime's helpers may be called.
-  for (const std::string_view opcode : opcodes) target.appendModuleInlineAsm(opcode);
+  for (const std::string_view word : words) target.appendModuleInlineAsm(word);
   for (const Variable* variable : reach.variables)
-    interface.variables[variable] = writer.defineVariable(*variable, analysis.uses->of(*variable));
+    interface.variables[variable] = writer.defineVariable(*variable, *analysis.uses);
   writer.finish();
   return interface;
 }

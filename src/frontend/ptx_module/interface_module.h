@@ -19,6 +19,7 @@ struct Interface {
 };
 
 // Also declares those functions of the C library that the code may call, so that they are linked.
-Interface declareInterface(llvm::Module& target, const Reach& reach, const Analysis& analysis, SourceLines& lines);
+Interface declareInterface(llvm::Module& target, const Reach& reach, const Analysis& analysis, SourceLines& lines,
+                           const KernelRequest& request);
 
 }  // namespace turnstile::frontend::ir::ptx

@@ -19,8 +19,6 @@ namespace {
 
 Module parse(const std::string& path, std::string_view text) try {
   Module module = parseModule(withoutByteOrderMark(text));
-  if (module.addressBits != 64)
-    throw model::Unsupported(fmt::format("not supported: {} does not have `.address_size 64`", path));
   for (Function& function : module.functions) promoteScalarParameters(function);
   return module;
 } catch (const SyntaxError& error) {
@@ -87,8 +85,6 @@ model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
   if (request.files.size() > 1) throw model::InputError("a kernel in PTX comes from one file");
   const std::string text = system::readText(path);
   const Module module = parse(path, text);
-  const std::optional<GpuTarget> gpu = gpuNamed(module.target);
-  if (!gpu) throw model::Unsupported(fmt::format("not supported: the target `{}` of {}", module.target, path));
   if (request.survey) request.survey->files.insert(path);
 
   std::vector<const Function*> all;
@@ -102,6 +98,9 @@ model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
       kernels.back().requiredBlock = fmt::to_string(fmt::join(function.requiredBlock, ","));
   }
   if (all.empty()) throw model::NoSuchKernel(path + " has no kernel");
+  const std::optional<GpuTarget> gpu = gpuNamed(module.target);
+  if (!gpu) throw model::Unsupported(fmt::format("not supported: the target `{}` of {}", module.target, path));
+  if (module.addressBits != 64) throw model::Unsupported("not supported: PTX without `.address_size 64`");
   const std::vector<size_t> indices = chooseKernels(request, kernels);
   std::vector<const Function*> chosen;
   for (const size_t index : indices) chosen.push_back(all[index]);
@@ -112,7 +111,7 @@ model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
   SourceLines lines(lowering, module);
   Modules modules(lowering);
   llvm::Module& unlinked = moduleOfExpressions(lowering, modules);
-  const Interface interface = declareInterface(unlinked, reach, analysis, lines);
+  const Interface interface = declareInterface(unlinked, reach, analysis, lines, request.kernel);
   chooseWarpSize(lowering, unlinked, *gpu);
   llvm::Module& linked = modules.link({&unlinked}, Side::Device, {RuntimeLibrary::CudaDevice});
   bindToGpu(linked, *gpu);

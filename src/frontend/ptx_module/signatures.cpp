@@ -34,7 +34,6 @@ class SignatureFinder {
     const auto fits = [](const SourceType& type, const Parameter& parameter) {
       return !type.scalar || type.scalar->bytes == parameter.declaration.bytes();
     };
-    // Numba passes an array as several parameters.
     if (!std::ranges::equal(sourceTypes_, kernel.parameters, fits)) sourceTypes_.assign(kernel.parameters.size(), {});
     for (const auto& [index, parameter] : llvm::enumerate(kernel.parameters)) {
       const Variable& declared = parameter.declaration;
@@ -57,7 +56,7 @@ class SignatureFinder {
       if (found.value.bytes != 8 || slots_.contains(slot)) continue;
       if (const std::optional<bool> isBuffer = isGivenAsBuffer(nameOf(slot))) {
         slots_[slot] = *isBuffer;
-      } else if (found.use.asAddress == AsAddress::Sure) {
+      } else if (found.use.asAddress == AsAddress::Sure && !found.isComputedWith) {
         slots_[slot] = true;
       }
     }
@@ -137,13 +136,7 @@ class SignatureFinder {
       return {slot.second, *source};
     if (value.sort == Sort::Pointer) value.sort = Sort::Integer;
     if (declared.typeName.starts_with('f')) value.sort = Sort::Fraction;
-    ScalarType type = typeOf(value);
-    // PTX does not say whether an integer has a sign. It is taken to have one, unless the user's range needs all bits.
-    if (const std::optional<std::string> given = givenValueOf(nameOf(slot)); given && type.kind != Kind::Fraction) {
-      const bool fits = parseRange(*given, {.type = types::bits(8 * type.bytes), .kind = Kind::Signed}).has_value();
-      type.kind = fits ? Kind::Signed : Kind::Unsigned;
-    }
-    return {slot.second, type};
+    return {slot.second, withSignFor(typeOf(value), nameOf(slot), request_)};
   }
 
   ScalarArgument pointerAt(Slot slot, Element accessed, bool floatsAreReals, Signature& signature) const {
@@ -158,7 +151,7 @@ class SignatureFinder {
     // Bits that are only copied may be several elements each, and a count of them would hide an overrun.
     if (accessed.sort == Sort::Unknown && hasCount) accessed = {};
     if (accessed == Element{4, Sort::Unknown} && floatsAreReals && computesWithFloats()) accessed.sort = Sort::Fraction;
-    pointer.pointee = typeOf(accessed);
+    pointer.pointee = withSignFor(typeOf(accessed), name + "[*]", request_);
     if (hasCount || givenValueOf(name + "[*]") || (floatsAreReals && accessed.bytes != 0))
       signature.assumptions.push_back(fmt::format("the elements of `{}` are {}", name, describe(pointer.pointee)));
     return pointer;
@@ -197,8 +190,15 @@ Analysis::Analysis(const Module& module, const Reach& reach, const KernelRequest
   for (auto& [kernel, finder] : finders) signatures[kernel] = finder.finish(*uses, floatsAreReals);
 }
 
+ScalarType withSignFor(ScalarType type, const std::string& name, const KernelRequest& request) {
+  const auto given = request.arguments.find(name);
+  if (given == request.arguments.end() || type.kind > Kind::Unsigned) return type;
+  const bool fits = parseRange(given->second, {.type = types::bits(8 * type.bytes), .kind = Kind::Signed}).has_value();
+  return {fits ? Kind::Signed : Kind::Unsigned, type.bytes};
+}
+
 ScalarType elementTypeOf(const Variable& variable, Element accessed) {
-  if (accessed.sort == Sort::Pointer && variable.bytes() % accessed.bytes == 0) return typeOf(accessed);
+  if (accessed.sort == Sort::Pointer) accessed = {};
   if (variable.typeName.starts_with('f')) return {Kind::Fraction, variable.elementBytes};
   const bool onlyCountsBytes = variable.typeName == "b8";
   if (accessed.bytes != 0 &&

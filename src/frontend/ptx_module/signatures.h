@@ -44,7 +44,10 @@ struct Analysis {
   std::map<const Function*, Signature> signatures;
 };
 
-// The type of a variable's elements. It is that of its declaration, unless that only counts bytes or bits.
+// PTX does not say whether an integer has a sign. It is taken to have one, unless the user's range needs all bits.
+ScalarType withSignFor(ScalarType type, const std::string& name, const KernelRequest& request);
+
+// The type of a variable's numbers. It is that of its declaration, unless that only counts bytes or bits.
 ScalarType elementTypeOf(const Variable& variable, Element accessed);
 
 }  // namespace turnstile::frontend::ir::ptx

@@ -62,6 +62,18 @@ SourceType typeSpelt(llvm::StringRef spelling) {
   return type;
 }
 
+// Numba passes `Array<float, 2, ...>` as two pointers to the interpreter's objects, the number and the size of the
+// elements, the data, and the extent and the stride of each dimension.
+void append(std::vector<SourceType>& types, llvm::StringRef spelling, bool isOfNumba) {
+  spelling = spelling.trim();
+  if (!isOfNumba || !spelling.consume_front("Array<")) return types.push_back(typeSpelt(spelling));
+  const auto [element, rest] = spelling.split(", ");
+  const SourceType count = typeSpelt("long");
+  types.insert(types.end(), 4, count);
+  types.push_back(typeSpelt(element.str() + "*"));
+  types.insert(types.end(), 2 * parseNumber<uint8_t>(rest.split(',').first).value_or(0), count);
+}
+
 }  // namespace
 
 std::vector<SourceType> sourceTypesOf(std::string_view symbol) {
@@ -76,14 +88,18 @@ std::vector<SourceType> sourceTypesOf(std::string_view symbol) {
   for (int depth = 0; const auto& [at, c] : llvm::enumerate(list)) {
     depth += c == '(' || c == '<' ? 1 : c == ')' || c == '>' ? -1 : 0;
     if ((c == ',' && depth == 1) || at + 1 == list.size())
-      types.push_back(typeSpelt(list.slice(std::exchange(start, at + 1), at)));
+      append(types, list.slice(std::exchange(start, at + 1), at), symbol.starts_with("_ZN6cudapy"));
   }
   return types;
 }
 
+std::string demangled(std::string_view symbol) {
+  return symbol.size() > longestDemangled ? std::string(symbol) : llvm::demangle(symbol);
+}
+
 std::string shortNameOfVariable(std::string_view symbol) {
   if (symbol.starts_with("$str")) return "a string literal";
-  const std::string name = symbol.size() > longestDemangled ? std::string(symbol) : llvm::demangle(symbol);
+  const std::string name = demangled(symbol);
   const size_t scope = name.rfind("::");
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }

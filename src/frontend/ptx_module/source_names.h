@@ -25,6 +25,7 @@ struct SourceType {
 
 // Of a kernel's parameters. Empty if its name is not mangled.
 std::vector<SourceType> sourceTypesOf(std::string_view symbol);
+std::string demangled(std::string_view symbol);
 // Without the function or the namespace that it is declared in.
 std::string shortNameOfVariable(std::string_view symbol);
 // Whether a compiler has made the variable, for a literal or a table. No host writes to it.

@@ -15,7 +15,7 @@ using Kind = PtxOperand::Kind;
 using Sort = Element::Sort;
 using AsAddress = Use::AsAddress;
 
-enum Operation : uint8_t { OnFloats = 1, OnHalves = 2, OnIntegers = 4 };
+enum Operation : uint8_t { OnFloats = 1, OnHalves = 2, OnIntegers = 4, NotOfPointers = 8 };
 
 // The smaller element wins, since a count of such elements must not make a buffer larger than it is.
 Element join(Element one, Element other) {
@@ -42,6 +42,7 @@ class Uses::Builder {
  public:
   Builder(Uses& uses, const Module& module, const Reach& reach, const std::map<const Function*, Holdings>& holdings)
       : result_(uses), module_(module) {
+    sources_[storedAnywhere_].push_back({storedElsewhere_, false});
     for (const Function* function : reach.functions) {
       result_.firstNodes_[function] = static_cast<Node>(sources_.size());
       for (size_t id = 0; id < function->body.registers.size(); ++id) addNode();
@@ -59,7 +60,12 @@ class Uses::Builder {
     for (const Access& access : accesses_) {
       Element element = result_.elementAt(access.value, access.bytes);
       if (element.sort == Sort::Pointer && !access.isLoad) element.sort = Sort::Integer;
-      useOf(access.base).pointee = join(useOf(access.base).pointee, element);
+      Use& use = useOf(access.base);
+      use.pointee = join(use.pointee, element);
+      use.pointeeHasNumbers |= element.sort != Sort::Pointer && access.isLoad;
+      if (element.sort != Sort::Pointer) continue;
+      use.pointeeHasUnplacedPointers |= !access.place;
+      if (access.place) result_.pointerOffsets_[access.place->first].insert(access.place->second);
     }
     spread();
   }
@@ -74,6 +80,7 @@ class Uses::Builder {
     Node value;
     uint32_t bytes;
     bool isLoad;
+    std::optional<ConstantAddress> place;
   };
 
   Node addNode() {
@@ -107,26 +114,22 @@ class Uses::Builder {
   void addFunction(const Function& function, const Holdings& holdings) {
     function_ = &function;
     holdings_ = &holdings;
-    // Code that was written by hand may use one register for a number and later for an address.
-    isNumberToo_.assign(function.body.registers.size(), false);
     for (const Statement& statement : function.body.statements) {
       const std::vector<size_t> bases = holdings.basesOf(statement);
-      if (!isAmong(statement.opcode, {"add", "mul", "mad", "shl", "div", "setp", "cvt", "st"})) continue;
-      for (const auto& [index, operand] : llvm::drop_begin(llvm::enumerate(statement.operands))) {
-        if (operand.is(Kind::Register) && !holdings.isDefinedOnce(operand.id) && isNumber(statement, bases, index))
-          isNumberToo_[operand.id] = true;
+      for (const auto& [index, operand] : llvm::enumerate(statement.operands)) {
+        if (index != 0 && operand.is(Kind::Register) && !llvm::is_contained(bases, index) && needsNumbers(statement))
+          result_.operations_[nodeOf(operand)] |= NotOfPointers;
       }
     }
     for (const Statement& statement : function.body.statements) addStatement(statement);
   }
 
-  // Pointers are compared with each other and with null, and stored.
-  [[nodiscard]] bool isNumber(const Statement& statement, const std::vector<size_t>& bases, size_t index) const {
-    if (statement.opcode == "setp") {
-      return llvm::any_of(statement.operands,
-                          [&](const PtxOperand& each) { return holdings_->of(each).kind == Holding::Kind::Number; });
-    }
-    return statement.opcode != "st" && (statement.opcode == "cvt" || !llvm::is_contained(bases, index));
+  // Pointers are compared with each other and with null, subtracted, and cut up to test their alignment.
+  [[nodiscard]] bool needsNumbers(const Statement& statement) const {
+    if (statement.opcode == "cvt") return statement.has("f32") || statement.has("f64");
+    if (statement.opcode != "setp") return isAmong(statement.opcode, {"add", "mul", "mad", "shl", "div"});
+    return llvm::any_of(statement.operands,
+                        [&](const PtxOperand& each) { return holdings_->of(each).kind == Holding::Kind::Number; });
   }
 
   void addStatement(const Statement& statement) {
@@ -157,7 +160,10 @@ class Uses::Builder {
     if (isNumber) {
       useOf(source).mayBeWritten = true;
     } else {
-      sources_[nodeOf(target)].push_back({source, isOnlyBase && !isNumberToo_[target.id]});
+      // Code that was written by hand may use one register for a number and later for an address.
+      const bool isReused =
+          !holdings_->isDefinedOnce(target.id) && (result_.operations_[nodeOf(target)] & NotOfPointers) != 0;
+      sources_[nodeOf(target)].push_back({source, isOnlyBase && !isReused});
     }
     if (statement.opcode == "cvta") useOf(source).asAddress = AsAddress::Sure;
   }
@@ -193,13 +199,26 @@ class Uses::Builder {
     if (!isAmong(statement.opcode, {"ld", "ldu", "st", "atom", "red"}) || valueIndex >= statement.operands.size())
       return;
     const uint32_t bytes = statement.type() ? statement.type()->bytes() : statement.has("b128") ? 8 : 2;
+    auto place = holdings_->constantAddressOf(statement.operands[index]);
     for (const PtxOperand& element : elementsOf(statement.operands[valueIndex])) {
       const Node value = nodeOf(element);
-      accesses_.push_back({base, value, bytes, isLoad});
-      // Whatever a kernel has stored for itself may come out of any load.
+      accesses_.push_back({base, value, bytes, valueIndex == 0, place});
       if (bytes == 8 && statement.space() != StateSpace::Global && statement.space() != StateSpace::Constant)
-        sources_[isLoad ? value : memory_].push_back({isLoad ? memory_ : value, false});
+        addFlowThroughMemory(value, isLoad, place);
+      if (place) place->second += bytes;
     }
+  }
+
+  // What a kernel stores for itself comes out of a load from the same place, and may come out of any other.
+  void addFlowThroughMemory(Node value, bool isLoad, const std::optional<ConstantAddress>& place) {
+    if (!place) return sources_[isLoad ? value : storedElsewhere_].push_back({isLoad ? storedAnywhere_ : value, false});
+    const auto [entry, isNew] = places_.try_emplace(*place);
+    if (isNew) {
+      entry->second = addNode();
+      sources_[entry->second].push_back({storedElsewhere_, false});
+      sources_[storedAnywhere_].push_back({entry->second, false});
+    }
+    isLoad ? addCopy(value, entry->second) : addCopy(entry->second, value);
   }
 
   // False if the callee is not known, and then its arguments are as good as stored.
@@ -207,6 +226,7 @@ class Uses::Builder {
     const Call call = callOf(statement);
     const Function* callee = call.callee != nullptr ? module_.functionOf(*call.callee) : nullptr;
     if (callee == nullptr || !callee->isDefined) {
+      if (callee == nullptr && call.callee != nullptr) useOf(nodeOf(*call.callee)).asAddress = AsAddress::Sure;
       for (const PtxOperand& argument : call.arguments) {
         const Node node = nodeOf(argument);
         if (callee == nullptr) sources_[addAnyAddress()].push_back({node, false});
@@ -247,7 +267,11 @@ class Uses::Builder {
         joined.asAddress =
             std::max(joined.asAddress, isSure ? use.asAddress : std::min(use.asAddress, AsAddress::Maybe));
         joined.mayBeWritten |= use.mayBeWritten;
-        if (isSure) joined.pointee = join(joined.pointee, use.pointee);
+        joined.pointeeHasNumbers |= use.pointeeHasNumbers;
+        if (isSure) {
+          joined.pointee = join(joined.pointee, use.pointee);
+          joined.pointeeHasUnplacedPointers |= use.pointeeHasUnplacedPointers;
+        }
         if (std::exchange(useOf(source), joined) != joined) work.push_back(source);
       }
     }
@@ -256,12 +280,13 @@ class Uses::Builder {
   Uses& result_;
   const Module& module_;
   std::vector<std::vector<Source>> sources_;
-  Node memory_ = addNode();
+  std::map<ConstantAddress, Node> places_;
+  Node storedElsewhere_ = addNode();  // than at those
+  Node storedAnywhere_ = addNode();
   std::vector<std::pair<Node, Node>> copies_;
   std::vector<Access> accesses_;
   const Function* function_ = nullptr;
   const Holdings* holdings_ = nullptr;
-  std::vector<bool> isNumberToo_;
 };
 
 Uses::Uses(const Module& module, const Reach& reach, const std::map<const Function*, Holdings>& holdings) {
@@ -271,6 +296,12 @@ Uses::Uses(const Module& module, const Reach& reach, const std::map<const Functi
 Use Uses::of(const Variable& variable) const {
   const auto found = variables_.find(&variable);
   return found == variables_.end() ? Use() : uses_[found->second];
+}
+
+std::optional<std::set<uint64_t>> Uses::pointerOffsetsOf(const Variable& variable) const {
+  if (of(variable).pointeeHasUnplacedPointers) return std::nullopt;
+  const auto found = pointerOffsets_.find(&variable);
+  return found == pointerOffsets_.end() ? std::set<uint64_t>() : found->second;
 }
 
 Element Uses::elementAt(Node node, uint32_t bytes) const {
@@ -289,7 +320,8 @@ std::map<Slot, SlotUse> Uses::slotsOf(const Function& kernel) const {
   std::map<Slot, SlotUse> slots;
   const auto add = [&](Slot slot, Node node, uint32_t bytes) {
     const Element value = elementAt(node, bytes);
-    slots[slot] = {value.bytes == bytes ? value : Element{bytes}, uses_[node]};
+    slots[slot] = {value.bytes == bytes ? value : Element{bytes}, uses_[node],
+                   (operations_[node] & NotOfPointers) != 0};
   };
   for (const auto& [index, parameter] : llvm::enumerate(kernel.parameters)) {
     if (parameter.operand.is(Kind::Register))

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "frontend/ptx_module/holdings.h"
@@ -26,6 +28,8 @@ struct Use {
   AsAddress asAddress = AsAddress::Never;
   bool mayBeWritten = false;  // what it points to
   Element pointee;
+  bool pointeeHasNumbers = false;           // beside any pointers
+  bool pointeeHasUnplacedPointers = false;  // which are loaded at offsets that are not constant
 
   friend bool operator==(const Use&, const Use&) = default;
 };
@@ -34,6 +38,7 @@ struct Use {
 struct SlotUse {
   Element value;
   Use use;
+  bool isComputedWith = false;  // in a way that a pointer is not
 };
 
 class Uses {
@@ -42,6 +47,8 @@ class Uses {
   Uses(const Module& module, const Reach& reach, const std::map<const Function*, Holdings>& holdings);
 
   [[nodiscard]] Use of(const Variable& variable) const;
+  // Where pointers are loaded from it. Nothing if such a place is not constant.
+  [[nodiscard]] std::optional<std::set<uint64_t>> pointerOffsetsOf(const Variable& variable) const;
   [[nodiscard]] Use of(const Function& function, uint32_t id) const { return uses_[firstNodes_.at(&function) + id]; }
   [[nodiscard]] Element valueOf(const Function& function, uint32_t id) const;
   [[nodiscard]] std::map<Slot, SlotUse> slotsOf(const Function& kernel) const;
@@ -59,6 +66,7 @@ class Uses {
   std::map<const Function*, Node> firstNodes_;  // of its registers
   std::map<const Variable*, Node> variables_;
   std::map<const Function*, std::map<Slot, Member>> members_;
+  std::map<const Variable*, std::set<uint64_t>> pointerOffsets_;
   std::vector<Use> uses_;
   std::vector<uint8_t> operations_;  // that each node, or a copy of it, takes part in
 };

@@ -93,6 +93,15 @@ __TURNSTILE_DEVICE Value foldLanes(uint64_t mask, Value value, Operation operati
   return total;
 }
 
+// Likewise, where the order makes no difference. A whole warp then needs only one exchange for each bit of a lane.
+template <class Value, class Operation>
+__TURNSTILE_DEVICE Value reduceLanes(uint64_t mask, Value value, Operation operation, Vote form) {
+  if (ballot(mask, form, 1) != allLanes()) return foldLanes(mask, value, operation, form);
+  for (unsigned bit = __ts_warp_size() / 2; bit != 0; bit /= 2)
+    value = operation(value, valueOfLane(mask, value, lane() ^ bit));
+  return value;
+}
+
 }  // namespace __cudart
 
 // All lanes of an AMD wavefront that can come together do, and without a mask only those are meant.
@@ -150,7 +159,7 @@ __TURNSTILE_DEVICE __cudart::LaneMask __match_all_sync(__cudart::LaneMask mask, 
 
 #define __TURNSTILE_REDUCE(name, form, Integer, formula)                                                              \
   __TURNSTILE_REPLACEABLE __TURNSTILE_DEVICE Integer __reduce_##name##_sync(__cudart::LaneMask mask, Integer value) { \
-    return __cudart::foldLanes(                                                                                       \
+    return __cudart::reduceLanes(                                                                                     \
         mask, value, [](Integer x, Integer y) -> Integer { return formula; }, __cudart::Vote::form);                  \
   }
 __TURNSTILE_REDUCE(add, Add, int, unsigned(x) + y)

@@ -1,5 +1,6 @@
-// PTX's `set` and `setp`.
+// PTX's comparisons and tests.
 #include <array>
+#include <cmath>
 
 #include "frontend/ptx/computations/float_formats.h"
 #include "frontend/ptx/table.h"
@@ -91,7 +92,43 @@ void lowerComparison(Context& context) {
   context.write(0, asNumbers(context, conditions));
 }
 
-constexpr auto instructions = std::to_array<Named<Lowering>>({{"set", lowerComparison}, {"setp", lowerComparison}});
+// Zero counts as normal.
+void lowerClassTest(Context& context) {
+  Emitter& out = context.out;
+  const Statement& statement = context.statement;
+  const Type type = context.type();
+  statement.require(isFloat(type) && statement.modifiers.size() == 2);
+  const Scalar size = callMaths(context, "fabs", {context.read(1, type)});
+  const auto number = [&](double value) { return out.ofBits(type, encodeFloat(type, value)); };
+  const Scalar isFinite = out.test(Comparison::Less, size, number(HUGE_VAL));
+  const Scalar isTiny = out.test(Comparison::Less, size, number(type == types::f32 ? 0x1p-126 : 0x1p-1022));
+  const Scalar isSubnormal = out.apply(Arithmetic::And, isTiny, out.test(Comparison::NotEqual, size, 0));
+  context.write(0, statement.required(statement.modifierOf(std::to_array<Named<Scalar>>({
+                       {"finite", isFinite},
+                       {"infinite", out.test(Comparison::Equal, size, number(HUGE_VAL))},
+                       {"number", out.test(Comparison::Equal, size, size)},
+                       {"notanumber", out.test(Comparison::NotEqual, size, size)},
+                       {"normal", out.apply(Arithmetic::And, isFinite, out.invert(isSubnormal))},
+                       {"subnormal", isSubnormal},
+                   }))));
+}
+
+void lowerSelectBySign(Context& context) {
+  Emitter& out = context.out;
+  const Statement& statement = context.statement;
+  statement.allowOnly("ftz");
+  const Scalar selector = isFloat(context.type()) ? readFloats(context, 3, {})[0] : context.read(3, types::i32);
+  const Type type = statement.required(typeNamed(statement.typeNames().front()));
+  const Scalar isFirst = out.test(Comparison::LessEqual, out.constant(selector.type, 0), selector);
+  context.write(0, out.pick(isFirst, context.read(1, type), context.read(2, type)));
+}
+
+constexpr auto instructions = std::to_array<Named<Lowering>>({
+    {"set", lowerComparison},
+    {"setp", lowerComparison},
+    {"slct", lowerSelectBySign},
+    {"testp", lowerClassTest},
+});
 
 }  // namespace
 

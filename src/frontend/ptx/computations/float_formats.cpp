@@ -32,7 +32,20 @@ Scalar flushed(Context& context, Scalar number, const FloatFormat& format) {
   return out.pick(isSubnormal, out.apply(Arithmetic::Multiply, number, numberLike(out, number, 0)), number);
 }
 
-Scalar limited(Context& context, Scalar number, const FloatFormat& format) {
+}  // namespace
+
+std::optional<FloatFormat> floatFormatNamed(std::string_view name) { return lookUp(formats, name); }
+
+Scalars readFloats(Context& context, size_t index, const FloatFormat& format) {
+  Emitter& out = context.out;
+  Scalars numbers{context.read(index, format.whole())};
+  if (format.elements != 1) numbers = out.repack(numbers, std::vector(format.elements, format.element()));
+  for (Scalar& number : numbers)
+    number = flushed(context, format.encoding ? widenShortFloat(out, *format.encoding, number) : number, format);
+  return numbers;
+}
+
+Scalar limited(Context& context, Scalar number, std::optional<double> largest) {
   Emitter& out = context.out;
   const Statement& statement = context.statement;
   const auto constant = [&](double value) { return numberLike(out, number, value); };
@@ -48,32 +61,19 @@ Scalar limited(Context& context, Scalar number, const FloatFormat& format) {
   }
   if (statement.has("relu")) atLeast(0);
   if (statement.has("satfinite")) {
-    statement.require(format.encoding.has_value());
-    const double largest = format.encoding == ShortFloat::Half ? 65504 : 0x1.FEp127;
-    atLeast(-largest);
-    atMost(largest);
+    atLeast(-statement.required(largest));
+    atMost(*largest);
   }
   return number;
 }
 
-}  // namespace
-
-std::optional<FloatFormat> floatFormatNamed(std::string_view name) { return lookUp(formats, name); }
-
-Scalars readFloats(Context& context, size_t index, const FloatFormat& format) {
-  Emitter& out = context.out;
-  Scalars numbers{context.read(index, format.whole())};
-  if (format.elements != 1) numbers = out.repack(numbers, std::vector(format.elements, format.element()));
-  for (Scalar& number : numbers)
-    number = flushed(context, format.encoding ? widenShortFloat(out, *format.encoding, number) : number, format);
-  return numbers;
-}
-
 Scalar packFloats(Context& context, Scalars numbers, const FloatFormat& format) {
   Emitter& out = context.out;
+  const double largest = format.encoding == ShortFloat::Half ? 65504 : 0x1.FEp127;
   for (Scalar& number : numbers) {
     if (!format.encoding) number = out.castSigned(number, format.number);
-    number = limited(context, flushed(context, number, format), format);
+    number =
+        limited(context, flushed(context, number, format), format.encoding ? std::optional(largest) : std::nullopt);
     if (format.encoding) number = roundToShortFloat(out, *format.encoding, number);
   }
   return format.elements == 1 ? numbers.at(0) : out.repack(numbers, {format.whole()})[0];

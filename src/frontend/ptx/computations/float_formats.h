@@ -22,7 +22,9 @@ std::optional<FloatFormat> floatFormatNamed(std::string_view name);
 
 // The elements of an operand, lowest first. Both functions apply the statement's `.ftz`.
 Scalars readFloats(Context& context, size_t index, const FloatFormat& format);
-// Rounds to nearest, and applies `.sat`, `.relu` and `.satfinite`.
+// Applies `.sat`, `.relu` and, for a format with that largest number, `.satfinite`.
+Scalar limited(Context& context, Scalar number, std::optional<double> largest);
+// Rounds to nearest, and applies those limits.
 Scalar packFloats(Context& context, Scalars numbers, const FloatFormat& format);
 
 Scalar callMaths(Context& context, std::string_view name, const Scalars& arguments);

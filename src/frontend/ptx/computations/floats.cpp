@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "frontend/ptx/computations/float_formats.h"
+#include "frontend/ptx/computations/roundings.h"
 #include "frontend/ptx/table.h"
 
 namespace turnstile::frontend::ir::ptx {
@@ -40,18 +41,46 @@ Scalar multiplyAdd(Context& context, const Scalars& in) {
   return context.out.callPure("fma for 16 bits", types::f64, in, sumForNarrowing);
 }
 
+// The approximate one takes the reciprocal of a divisor above 2^126 for zero.
+Scalar quotient(Context& context, const Scalars& in) {
+  Emitter& out = context.out;
+  const Scalar exact = out.apply(Divide, in[0], in[1]);
+  if (!context.statement.has("approx") || out.lowering().rules().floatsAreReals) return exact;
+  const Scalar limit = out.ofBits(in[1].type, encodeFloat(in[1].type, 0x1p126));
+  return out.pick(out.test(Comparison::Less, limit, callMaths(context, "fabs", {in[1]})), out.apply(Multiply, exact, 0),
+                  exact);
+}
+
+Scalar bitsOf(Scalar number) { return {number.operand, types::bits(number.type.width)}; }
+
+Scalar copySign(Context& context, const Scalars& in) {
+  Emitter& out = context.out;
+  const Scalar sign = out.ofBits(bitsOf(in[0]).type, uint64_t{1} << (in[0].type.width - 1));
+  const Scalar change = out.apply(And, out.apply(Xor, bitsOf(in[0]), bitsOf(in[1])), sign);
+  return {out.apply(Xor, bitsOf(in[1]), change).operand, in[1].type};
+}
+
 // -0 counts as less than +0, and a NaN wins only with `.NaN`.
-Scalar extreme(Context& context, const Scalars& in) {
+Scalar extremeOfTwo(Context& context, const Scalars& in) {
   Emitter& out = context.out;
   const bool isMax = context.statement.opcode == "max";
   Scalar result = callMaths(context, isMax ? "fmax" : "fmin", in);
   if (out.lowering().rules().floatsAreReals) return result;
-  const auto bitsOf = [&](Scalar number) { return out.reinterpret(number, types::bits(number.type.width)); };
-  const Scalar ofEquals = out.reinterpret(out.apply(isMax ? And : Or, bitsOf(in[0]), bitsOf(in[1])), result.type);
+  const Scalar ofEquals{out.apply(isMax ? And : Or, bitsOf(in[0]), bitsOf(in[1])).operand, result.type};
   result = out.pick(out.test(Comparison::Equal, in[0], in[1]), ofEquals, result);
   if (!context.statement.has("NaN")) return result;
   for (const Scalar number : in) result = out.pick(out.test(Comparison::Equal, number, number), result, number);
   return result;
+}
+
+Scalar extreme(Context& context, const Scalars& in) {
+  const auto operand = [&](size_t index) {
+    return context.statement.has("abs") ? callMaths(context, "fabs", {in[index]}) : in[index];
+  };
+  Scalar result = operand(0);
+  for (size_t index = 1; index < in.size(); ++index) result = extremeOfTwo(context, {result, operand(index)});
+  if (!context.statement.has("xorsign")) return result;
+  return copySign(context, {{context.out.apply(Xor, bitsOf(in[0]), bitsOf(in[1])).operand, result.type}, result});
 }
 
 struct Instruction {
@@ -63,22 +92,23 @@ struct Instruction {
 
 constexpr auto instructions = std::to_array<Named<Instruction>>({
     {"abs", {1, "ftz", nullptr, "fabs"}},
-    {"add", {2, "rn ftz sat", plain<Add>}},
+    {"add", {2, "rn rz rm rp ftz sat", plain<Add>}},
+    {"copysign", {2, "", copySign}},
     {"cos", {1, "approx ftz", nullptr, "cos"}},
-    {"div", {2, "rn full ftz", plain<Divide>}},
+    {"div", {2, "rn rz rm rp approx full ftz", quotient}},
     {"ex2", {1, "approx ftz", nullptr, "exp2"}},
-    {"fma", {3, "rn ftz sat relu", multiplyAdd}},
+    {"fma", {3, "rn rz rm rp ftz sat relu", multiplyAdd}},
     {"lg2", {1, "approx ftz", nullptr, "log2"}},
-    {"mad", {3, "rn ftz sat", multiplyAdd}},
-    {"max", {2, "ftz NaN", extreme}},
-    {"min", {2, "ftz NaN", extreme}},
-    {"mul", {2, "rn ftz sat", plain<Multiply>}},
+    {"mad", {3, "rn rz rm rp ftz sat", multiplyAdd}},
+    {"max", {2, "ftz NaN abs xorsign", extreme}},
+    {"min", {2, "ftz NaN abs xorsign", extreme}},
+    {"mul", {2, "rn rz rm rp ftz sat", plain<Multiply>}},
     {"neg", {1, "ftz", negate}},
-    {"rcp", {1, "rn approx ftz", reciprocal}},
+    {"rcp", {1, "rn rz rm rp approx ftz", reciprocal}},
     {"rsqrt", {1, "approx ftz", nullptr, "rsqrt"}},
     {"sin", {1, "approx ftz", nullptr, "sin"}},
-    {"sqrt", {1, "rn approx ftz", nullptr, "sqrt"}},
-    {"sub", {2, "rn ftz sat", plain<Subtract>}},
+    {"sqrt", {1, "rn rz rm rp approx ftz", nullptr, "sqrt"}},
+    {"sub", {2, "rn rz rm rp ftz sat", plain<Subtract>}},
     {"tanh", {1, "approx", nullptr, "tanh"}},
 });
 
@@ -86,17 +116,23 @@ void lowerFloat(Context& context) {
   const Statement& statement = context.statement;
   const Instruction instruction = statement.required(lookUp(instructions, statement.opcode));
   statement.allowOnly(instruction.modifiers);
-  statement.require(statement.typeNames().size() == 1 && statement.operands.size() == 1 + instruction.arity);
+  const size_t arity = instruction.compute == extreme && context.operandCount() == 4 ? 3 : instruction.arity;
+  statement.require(statement.typeNames().size() == 1 && context.operandCount() == 1 + arity);
   const FloatFormat format = statement.required(floatFormatNamed(statement.typeNames()[0]));
   std::vector<Scalars> arguments(format.elements);
-  for (size_t index = 1; index <= instruction.arity; ++index) {
+  for (size_t index = 1; index <= arity; ++index) {
     const Scalars elements = readFloats(context, index, format);
     for (size_t i = 0; i < elements.size(); ++i) arguments[i].push_back(elements[i]);
   }
   Scalars results;
   for (const Scalars& in : arguments) {
-    results.push_back(instruction.compute != nullptr ? instruction.compute(context, in)
-                                                     : callMaths(context, instruction.function, in));
+    if (roundsInOneDirection(statement)) {
+      statement.require(!format.encoding);
+      results.push_back(computeRounded(context, in));
+    } else {
+      results.push_back(instruction.compute != nullptr ? instruction.compute(context, in)
+                                                       : callMaths(context, instruction.function, in));
+    }
   }
   context.write(0, packFloats(context, results, format));
 }

@@ -1,6 +1,7 @@
 // PTX's arithmetic on integers and bits. Nothing here branches, so an uninitialised or arbitrary operand is not yet
 // used.
 #include <array>
+#include <cstdlib>
 
 #include "frontend/emit/numbers.h"
 #include "frontend/ptx/table.h"
@@ -11,15 +12,31 @@ namespace {
 using enum model::Arithmetic;
 using enum model::Comparison;
 
+// The operands are a mask, the place to start at, and how many bits to go up or down.
+uint64_t nthSetBit(std::span<const uint64_t> operands) {
+  const int64_t steps = types::i32.signExtend(operands[2]);
+  int64_t remaining = std::max<int64_t>(std::abs(steps), 1);
+  for (uint64_t place = operands[1]; place < 32; place += steps < 0 ? -1 : 1) {
+    if (((operands[0] >> place) & 1U) != 0 && --remaining == 0) return place;
+    if (steps == 0) break;
+  }
+  return UINT32_MAX;
+}
+
 class IntegerInstruction {
  public:
-  explicit IntegerInstruction(Context& context)
+  // With `half`, it computes that half of a type such as `s16x2`.
+  IntegerInstruction(Context& context, std::optional<size_t> half)
       : context_(context),
         out_(context.out),
         statement_(context.statement),
-        type_(statement_.required(statement_.type())) {}
+        type_(half ? types::i16 : context.type()),
+        half_(half),
+        isSigned_(statement_.isSigned() || statement_.has("s16x2")) {}
 
-  Scalar read(size_t index) { return context_.read(index, type_); }
+  Scalar read(size_t index) {
+    return half_ ? out_.repack({readWord(index)}, {type_, type_})[*half_] : context_.read(index, type_);
+  }
   Scalar readWord(size_t index) { return context_.read(index, types::i32); }
   Scalar word(int64_t value) { return out_.constant(types::i32, value); }
   [[nodiscard]] bool is(std::string_view opcode) const { return statement_.opcode == opcode; }
@@ -53,15 +70,23 @@ class IntegerInstruction {
   Scalar reverse() { return intrinsic("bitreverse", {read(1)})[0]; }
   Scalar countLeadingZeros() { return intrinsic("ctlz", {read(1)})[0]; }
   Scalar countOnes() { return intrinsic("ctpop", {read(1)})[0]; }
+  Scalar isZero() { return out_.castUnsigned(out_.test(Equal, read(1), 0), type_); }
+
   Scalar extreme() {
-    return intrinsic((statement_.isSigned() ? "s" : "u") + std::string(statement_.opcode), {read(1), read(2)})[0];
+    const Scalar result = intrinsic((isSigned_ ? "s" : "u") + std::string(statement_.opcode), {read(1), read(2)})[0];
+    return statement_.has("relu") ? intrinsic("smax", {result, out_.constant(type_, 0)})[0] : result;
   }
+
+  Scalar sumOfDistance() {
+    const Scalar isBelow = out_.test(isSigned_ ? Less : LessUnsigned, read(1), read(2));
+    return out_.apply(Add, read(3), out_.pick(isBelow, out_.apply(Subtract, read(2), read(1)), plain<Subtract>()));
+  }
+
   Scalar sum() { return withCarry(statement_.opcode.starts_with("add") ? "add" : "sub", read(1), read(2)); }
 
   Scalar quotient() {
-    const bool isSigned = statement_.isSigned();
-    const Arithmetic remainder = isSigned ? Remainder : RemainderUnsigned;
-    const Arithmetic division = isSigned ? Divide : DivideUnsigned;
+    const Arithmetic remainder = isSigned_ ? Remainder : RemainderUnsigned;
+    const Arithmetic division = isSigned_ ? Divide : DivideUnsigned;
     return out_.apply(is("rem") ? remainder : division, read(1), read(2));
   }
 
@@ -83,15 +108,14 @@ class IntegerInstruction {
 
   Scalar product() {
     if (!statement_.has("hi") && !statement_.has("wide")) return plain<Multiply>();
-    const bool isSigned = statement_.isSigned();
     if (type_.width == 64) {
       statement_.require(statement_.has("hi"));
-      const auto wide = [&](size_t index) { return extendToWide(out_, {read(index)}, types::i64, isSigned); };
+      const auto wide = [&](size_t index) { return extendToWide(out_, {read(index)}, types::i64, isSigned_); };
       return computeWide(out_, Multiply, wide(1), wide(2))[1];
     }
     const Type twice = types::bits(2 * type_.width);
     const auto wide = [&](size_t index) {
-      return isSigned ? out_.castSigned(read(index), twice) : out_.castUnsigned(read(index), twice);
+      return isSigned_ ? out_.castSigned(read(index), twice) : out_.castUnsigned(read(index), twice);
     };
     const Scalar whole = out_.apply(Multiply, wide(1), wide(2));
     return statement_.has("wide") ? whole
@@ -103,8 +127,25 @@ class IntegerInstruction {
     return withCarry("add", left, context_.read(3, left.type));
   }
 
+  // The lowest bits, with the others as their sign or as zeros.
+  Scalar extended(Scalar value, Scalar count) {
+    const Scalar unused = out_.apply(Subtract, word(value.type.width), count);
+    return shifted(isSigned_ ? ShiftRight : ShiftRightUnsigned, shifted(ShiftLeft, value, unused), unused);
+  }
+
+  Scalar extend() { return extended(read(1), clampedOrWrapped(2)); }
+
+  Scalar productOf24Bits() {
+    const auto factor = [&](size_t index) { return extended(out_.castUnsigned(read(index), types::i64), word(24)); };
+    const Scalar whole = out_.apply(Multiply, factor(1), factor(2));
+    const Scalar part = out_.castUnsigned(out_.apply(ShiftRightUnsigned, whole, statement_.has("hi") ? 16 : 0), type_);
+    return is("mad24") ? withCarry("add", part, read(3)) : part;
+  }
+
+  Scalar findSetBit() { return out_.callPure("fns", types::i32, {readWord(1), readWord(2), readWord(3)}, nthSetBit); }
+
   Scalar shift() {
-    const Arithmetic right = statement_.isSigned() ? ShiftRight : ShiftRightUnsigned;
+    const Arithmetic right = isSigned_ ? ShiftRight : ShiftRightUnsigned;
     return shifted(is("shl") ? ShiftLeft : right, read(1), readWord(2));
   }
 
@@ -119,24 +160,14 @@ class IntegerInstruction {
     return out_.repack({result}, {types::i32, types::i32})[isLeft ? 1 : 0];
   }
 
-  // CUB 1.17 adds three numbers, or shifts and adds, by these.
-  Scalar video() {
-    statement_.require(statement_.typeNames() == std::vector<std::string_view>(3, "u32"));
-    statement_.require(is("vadd") || statement_.has("clamp"));
-    const Scalar first =
-        is("vadd") ? plain<Add>() : shifted(is("vshl") ? ShiftLeft : ShiftRightUnsigned, read(1), read(2));
-    statement_.require(statement_.operands.size() == (statement_.has("add") ? 4 : 3));
-    return statement_.has("add") ? out_.apply(Add, first, read(3)) : first;
-  }
-
   Scalar lowByte(size_t index) { return out_.apply(And, readWord(index), 0xFF); }
 
   Scalar extractField() {
     const Scalar length = lowByte(3);
-    const Scalar moved = shifted(statement_.isSigned() ? ShiftRight : ShiftRightUnsigned, read(1), lowByte(2));
+    const Scalar moved = shifted(isSigned_ ? ShiftRight : ShiftRightUnsigned, read(1), lowByte(2));
     const Scalar mask = lowOnes(length);
     const Scalar field = out_.apply(And, moved, mask);
-    if (!statement_.isSigned()) return field;
+    if (!isSigned_) return field;
     const Scalar sign = out_.apply(And, field, out_.invert(out_.apply(ShiftRightUnsigned, mask, 1)));
     return out_.pick(out_.isNonZero(sign), out_.apply(Or, field, out_.invert(mask)), field);
   }
@@ -153,7 +184,7 @@ class IntegerInstruction {
   // Of a negative number, that is the highest zero.
   Scalar findHighestBit() {
     Scalar value = read(1);
-    if (statement_.isSigned()) value = out_.apply(Xor, value, out_.apply(ShiftRight, value, type_.width - 1));
+    if (isSigned_) value = out_.apply(Xor, value, out_.apply(ShiftRight, value, type_.width - 1));
     const Scalar zeros = out_.castUnsigned(intrinsic("ctlz", {value})[0], types::i32);
     const Scalar position = statement_.has("shiftamt") ? zeros : out_.apply(Subtract, word(type_.width - 1), zeros);
     return out_.pick(out_.isNonZero(value), position, word(-1));
@@ -221,6 +252,8 @@ class IntegerInstruction {
   Emitter& out_;
   const Statement& statement_;
   Type type_;
+  std::optional<size_t> half_;
+  bool isSigned_;
 };
 
 struct Instruction {
@@ -231,7 +264,7 @@ struct Instruction {
 using Self = IntegerInstruction;
 constexpr auto instructions = std::to_array<Named<Instruction>>({
     {"abs", {&Self::absolute}},
-    {"add", {&Self::sum, "cc sat"}},
+    {"add", {&Self::sum, "cc sat s16x2 u16x2"}},
     {"addc", {&Self::sum, "cc"}},
     {"and", {&Self::plain<And>}},
     {"bfe", {&Self::extractField}},
@@ -240,38 +273,50 @@ constexpr auto instructions = std::to_array<Named<Instruction>>({
     {"bmsk", {&Self::fieldMask, "clamp wrap"}},
     {"brev", {&Self::reverse}},
     {"clz", {&Self::countLeadingZeros}},
+    {"cnot", {&Self::isZero}},
     {"div", {&Self::quotient}},
     {"dp2a", {&Self::dotProduct, "lo hi"}},
     {"dp4a", {&Self::dotProduct}},
-    {"lop3", {&Self::lookUpBits}},
-    {"mad", {&Self::multiplyAdd, "lo hi wide cc"}},
+    {"fns", {&Self::findSetBit}},
+    {"lop3", {&Self::lookUpBits, "and or"}},
+    {"mad", {&Self::multiplyAdd, "lo hi wide cc sat"}},
+    {"mad24", {&Self::productOf24Bits, "lo hi sat"}},
     {"madc", {&Self::multiplyAdd, "lo hi cc"}},
-    {"max", {&Self::extreme}},
-    {"min", {&Self::extreme}},
+    {"max", {&Self::extreme, "relu s16x2 u16x2"}},
+    {"min", {&Self::extreme, "relu s16x2 u16x2"}},
     {"mul", {&Self::product, "lo hi wide"}},
+    {"mul24", {&Self::productOf24Bits, "lo hi"}},
     {"neg", {&Self::negate}},
     {"not", {&Self::invert}},
     {"or", {&Self::plain<Or>}},
     {"popc", {&Self::countOnes}},
     {"prmt", {&Self::permute, "f4e b4e rc8 ecl ecr rc16"}},
     {"rem", {&Self::quotient}},
+    {"sad", {&Self::sumOfDistance}},
     {"shf", {&Self::funnelShift, "l r clamp wrap"}},
     {"shl", {&Self::shift}},
     {"shr", {&Self::shift}},
     {"sub", {&Self::sum, "cc sat"}},
     {"subc", {&Self::sum, "cc"}},
-    {"vadd", {&Self::video, "add"}},
-    {"vshl", {&Self::video, "add clamp"}},
-    {"vshr", {&Self::video, "add clamp"}},
+    {"szext", {&Self::extend, "clamp wrap"}},
     {"xor", {&Self::plain<Xor>}},
 });
 
 void lowerInteger(Context& context) {
   const Instruction instruction = *lookUp(instructions, context.statement.opcode);
   context.statement.allowOnly(instruction.modifiers);
-  IntegerInstruction integer(context);
-  context.statement.require(!isFloat(context.type()));
-  context.write(0, (integer.*instruction.compute)());
+  const Statement& statement = context.statement;
+  Emitter& out = context.out;
+  const auto compute = [&](std::optional<size_t> half) {
+    return (IntegerInstruction(context, half).*instruction.compute)();
+  };
+  if (statement.has("s16x2") || statement.has("u16x2"))
+    return context.write(0, out.repack({compute(0), compute(1)}, {types::i32})[0]);
+  statement.require(!isFloat(context.type()));
+  const Scalar result = compute(std::nullopt);
+  if (!statement.has("and") && !statement.has("or")) return context.write(0, result);
+  context.writePair(0, result,
+                    out.apply(statement.has("and") ? And : Or, out.isNonZero(result), context.read(5, types::boolean)));
 }
 
 constexpr auto rows = rowsFor(instructions, lowerInteger);

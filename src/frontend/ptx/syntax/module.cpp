@@ -170,14 +170,16 @@ class ModuleParser {
       function.largestBlock = parseExtents();
     } else if (scanner_.accept(".reqnctapercluster")) {
       function.requiredCluster = parseExtents();
+    } else if (scanner_.accept(".maxclusterrank")) {
+      function.largestCluster = parseCount(scanner_);
     } else if (scanner_.accept(".explicitcluster")) {
       function.needsCluster = true;
     } else if (scanner_.accept(".blocksareclusters")) {
       function.blocksAreClusters = true;
     } else if (scanner_.at(".pragma")) {
       skipPragma();
-    } else if (isAmong(scanner_.peek().text, {".maxnreg", ".minnctapersm", ".maxnctapersm", ".maxclusterrank",
-                                              ".abi_preserve", ".abi_preserve_control"})) {
+    } else if (isAmong(scanner_.peek().text,
+                       {".maxnreg", ".minnctapersm", ".maxnctapersm", ".abi_preserve", ".abi_preserve_control"})) {
       scanner_.take();
       parseCount(scanner_);
     } else {

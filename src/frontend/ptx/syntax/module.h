@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -29,6 +30,7 @@ struct Function {
   std::vector<uint32_t> requiredBlock;
   std::vector<uint32_t> largestBlock;
   std::vector<uint32_t> requiredCluster;
+  std::optional<uint32_t> largestCluster;
   bool needsCluster = false;  // `.explicitcluster`
   bool blocksAreClusters = false;
   Body body;

@@ -1,0 +1,3 @@
+// expect: invalid-pointer
+// args: --grid 1 --block 2 -DBUG
+#include "heap.cu"

@@ -1,0 +1,3 @@
+// expect: out-of-bounds
+// args: --grid 1 --block 32 -DBUG
+#include "next_array.cu"
