@@ -83,6 +83,33 @@ class Generator {
     return text_;
   }
 
+  // Rounds of a hand-over at the counting barrier. Most are fixed to their phases, and the others nearly.
+  std::string pipeline() {
+    const bool hasTwoProducers = oneIn(3);
+    const bool usesAtomics = oneIn(4);
+    say({"rule joins-all", hasTwoProducers ? "parties=2" : "parties=1", usesAtomics || oneIn(3) ? "races-off" : ""});
+    say("launch 0 blocks=1 threads=3 {");
+    const auto access = [&](const std::string& verb) { return (usesAtomics ? "atomic-" : "") + verb; };
+    for (uint32_t round = 0, rounds = 2 + below(2); round < rounds; ++round) {
+      for (uint32_t producer = 0; producer < (hasTwoProducers ? 2U : 1U); ++producer) {
+        say({"if-rank", oneIn(8) ? pick({"0", "1", "2"}) : std::to_string(producer), "{"});
+        if (producer == 0) say({access("store"), "a", pick({"1", "2"})});
+        if (!oneIn(16)) say("arrive");
+        if (oneIn(16)) say("arrive");
+        say("}");
+      }
+      for (uint32_t waiter = 0; waiter < 3; ++waiter) {
+        if (oneIn(waiter == 2 ? 16 : 2)) continue;
+        say({"if-rank", std::to_string(waiter), "{ wait parity", std::to_string((round + (oneIn(12) ? 1 : 0)) % 2)});
+        if (!oneIn(4)) say({access("load"), "a; keep; see"});
+        say("}");
+      }
+      if (!oneIn(5)) say(pick({"barrier", "barrier", "sync-warp", "barrier nowhere"}));
+    }
+    say("}");
+    return text_;
+  }
+
  private:
   uint32_t below(size_t count) { return static_cast<uint32_t>(random_() % count); }
   bool oneIn(uint32_t count) { return below(count) == 0; }
@@ -332,6 +359,6 @@ class Generator {
 
 }  // namespace
 
-std::string generate(uint64_t seed) { return Generator(seed).program(); }
+std::string generate(uint64_t seed) { return seed % 8 == 7 ? Generator(seed).pipeline() : Generator(seed).program(); }
 
 }  // namespace turnstile::sketch

@@ -525,7 +525,8 @@ class Interpreter {
         if (me().status == Status::Waiting) startWaiting();
         return true;
       case Verb::Arrive: arrive(); break;
-      case Verb::Wait: state_->parity != me().token ? passPhase(me()) : startWaiting(); return true;
+      case Verb::Wait:
+ state_->parity != (statement.namesParity ? statement.number : me().token) ? passPhase(me()) : startWaiting(); return true;
       case Verb::Join:
         if (!tryJoin(statement.number)) return blocked(heldLock_);
         me().yielded = false;

@@ -30,6 +30,16 @@ TEST(Commuting, UnusedAtomicsOfOneOperationNeedOneSchedule) {
   EXPECT_EQ(statesOf("launch 0 blocks=3 threads=3 { add c 1 unused } join 0; load c"), 1U);
 }
 
+TEST(Reduction, AThreadThatOnlyWaitsForAPhaseCostsNoStates) {
+  const std::string round = "if-rank 0 { store a 1; arrive } wait parity ";
+  const auto twoRounds = [&](const std::string& between) {
+    return "rule parties=1 joins-all; launch 0 threads=4 { " + round + "0;" + between + round + "1 }";
+  };
+  EXPECT_EQ(statesOf(twoRounds("load a; barrier;")), 1U);
+  // Without the barrier, a thread can miss the first phase.
+  EXPECT_EQ(outcomeOf(twoRounds("")), "deadlock");
+}
+
 TEST(Commuting, TheyStillConflictWithReadersAndOtherOperations) {
   EXPECT_EQ(outcomeOf("spawn 0 { atomic-load c; assert 1 } spawn 1 { add c 1 unused; add c 1 unused }"), "assertion");
   EXPECT_EQ(outcomeOf("spawn 0 { add c 1 unused } spawn 1 { max c 1 unused } join 0; join 1; load c; assert 2"),

@@ -98,8 +98,8 @@ TEST(Symmetry, ALaneThatAnothersMaskNamesStaysInPlace) {
   }
 }
 
-TEST(Symmetry, AMemberOfACountingBarrierStaysInPlace) {
-  EXPECT_FALSE(behaviourOf("rule parties=3;" + kernel("threads=3", "arrive;" + ticket + "wait")).hasUsedSymmetry);
+TEST(Symmetry, ThreadsThatHaveArrivedAtACountingBarrierMayChangePlaces) {
+  EXPECT_TRUE(behaviourOf("rule parties=3;" + kernel("threads=3", "arrive;" + ticket + "wait")).hasUsedSymmetry);
 }
 
 TEST(Symmetry, ATaskThatIsJoinedAloneStaysInPlace) {
