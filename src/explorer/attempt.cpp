@@ -28,7 +28,11 @@ class Explorer {
       : workspace_(workspace), results_(results), forkLimit_(workspace.options.maxLaps), walks_(workspace, results) {}
 
   void run() {
-    while (!searchOnce() || deepens()) workspace_.schedulingPoints.apply();
+    while (!searchOnce() || deepens()) {
+      workspace_.schedulingPoints.apply();
+      walks_.delayStragglers(workspace_.counters.steps);
+      workspace_.schedulingPoints.apply();
+    }
   }
 
  private:
@@ -57,6 +61,10 @@ class Explorer {
       if (schedulingPoints.callForRestart() || search.isOutdated()) return false;
       if (isDone && search.hasHitTurnLimit()) workspace_.turnLimit *= tuning::turnLimitGrowth;
       if (isDone) return !search.hasHitTurnLimit();
+      // All orders of arrival are far too many to try for a verdict that can only be `unknown`.
+      if (results_.hasGaps() && workspace_.code.hasPoints(model::Family::Arrivals) &&
+          transitions >= tuning::transitionsBeforeWalks)
+        return true;
       if (sharing.hasRun()) continue;
       if (transitions >= packsAt && isWorthPacking(search)) {
         const PackedEnd end =

@@ -38,6 +38,7 @@ class ResultBuilder {
   bool replaceViolation(size_t index, const model::Finding& finding, const Trail& trail);
   void noteWarning(std::string text);
   void noteGap(std::string reason);  // some executions go unexamined
+  [[nodiscard]] bool hasGaps() const { return !gaps_.empty(); }
   void noteLimit(std::string reason);
   void noteRemark(model::Remark remark, model::InstructionId at, std::string text);
   void noteAssumption(std::string text);

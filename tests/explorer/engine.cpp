@@ -219,7 +219,8 @@ class Routine {
       case Verb::Wait:
         // Whether the wait is a step of its own must not depend on what the optimiser leaves in front of it.
         if (at(index - 1).verb != Verb::Arrive) code_.print({});
-        return code_.awaitPhase(program_.address(globals_.counter), statement.namesParity ? number(statement.number) : token_);
+        return code_.awaitPhase(program_.address(globals_.counter),
+                                statement.namesParity ? number(statement.number) : token_);
       case Verb::Join: return code_.join(handle(statement.number));
       case Verb::Poll:
         return setR(code_.convert(Conversion::Unsigned, types::boolean, i32, code_.poll(handle(statement.number))));

@@ -526,7 +526,8 @@ class Interpreter {
         return true;
       case Verb::Arrive: arrive(); break;
       case Verb::Wait:
- state_->parity != (statement.namesParity ? statement.number : me().token) ? passPhase(me()) : startWaiting(); return true;
+        state_->parity != (statement.namesParity ? statement.number : me().token) ? passPhase(me()) : startWaiting();
+        return true;
       case Verb::Join:
         if (!tryJoin(statement.number)) return blocked(heldLock_);
         me().yielded = false;

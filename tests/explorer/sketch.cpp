@@ -48,7 +48,8 @@ bool readWord(const std::string& word, Statement& statement) {
          readNumber(word, "clustered=", statement.blocksInCluster) || readNumber(word, "threads=", statement.threads) ||
          readName(word, scopes, statement.ordering.scope) || readName(word, orders, statement.ordering.order) ||
          readName(word, spaces, statement.spaces) || readFlag(word, "own", statement.own) ||
-         readFlag(word, "next", statement.next) || readFlag(word, "unused", statement.unused) || readFlag(word, "parity", statement.namesParity);
+         readFlag(word, "next", statement.next) || readFlag(word, "unused", statement.unused) ||
+         readFlag(word, "parity", statement.namesParity);
 }
 
 bool readRule(const std::string& word, Sketch& sketch) {

@@ -48,11 +48,12 @@ enum class Verb : uint8_t {
   Barrier,  // of the block, or with `cluster` or `device` of the cluster or the grid
   SyncWarp,
   Arrive,  // at the one counting barrier, which expects `rule parties=N`
-  // For the end of the phase that it last arrived in, or with `parity` of one whose parity is the number. It is one step
+  // For the end of the phase that it last arrived in, or with `parity` of one whose parity is the number. It is one
+  // step
   // with an `arrive` just before it.
   Wait,
-  Join,    // a task that this thread started, or that its creator knew when it started this one
-  Poll,    // r = whether it has finished
+  Join,  // a task that this thread started, or that its creator knew when it started this one
+  Poll,  // r = whether it has finished
   Yield,
   Exit,
   Choose,  // r = 0 or 1
@@ -75,7 +76,7 @@ struct Statement {
   bool own = false;  // threads of odd rank use the cell's neighbour
   bool next = false;
   bool unused = false;
-  bool namesParity = false;  // written `parity`
+  bool namesParity = false;       // written `parity`
   bool guardsAtomically = false;  // written `relaxed`
   model::Ordering ordering{model::Scope::System};
   uint32_t spaces = model::fenceShared | model::fenceGlobal;

@@ -126,15 +126,15 @@ VectorClock VectorClock::lowered() const {
   });
 }
 
-bool VectorClock::includes(const VectorClock& other, Relation relation) const {
+std::optional<ThreadId> VectorClock::firstBehind(const VectorClock& other, Relation relation) const {
   Cursor own(spans());
   for (const Span& span : other.spans()) {
     for (uint32_t first = span.first, end = 0; first != span.end; first = end) {
       end = span.end;
-      if (own.at(first, end)[raw(relation)] < span.times[raw(relation)]) return false;
+      if (own.at(first, end)[raw(relation)] < span.times[raw(relation)]) return ThreadId{first};
     }
   }
-  return true;
+  return std::nullopt;
 }
 
 }  // namespace turnstile::explorer

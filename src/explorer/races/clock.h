@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -92,7 +93,11 @@ class VectorClock {
   [[nodiscard]] VectorClock raised(Relations later) const;
   // Each space gets at most its time across proxies.
   [[nodiscard]] VectorClock lowered() const;
-  [[nodiscard]] bool includes(const VectorClock& other, Relation relation) const;
+  // The first thread for which the other has a later time.
+  [[nodiscard]] std::optional<ThreadId> firstBehind(const VectorClock& other, Relation relation) const;
+  [[nodiscard]] bool includes(const VectorClock& other, Relation relation) const {
+    return !firstBehind(other, relation);
+  }
   [[nodiscard]] bool isSameObject(const VectorClock& other) const { return spans_ == other.spans_; }
 
  private:

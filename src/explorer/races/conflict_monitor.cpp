@@ -259,6 +259,12 @@ bool ConflictMonitor::followsPhase(const Thread& thread, uint64_t counter, uint3
   return history_.order().followsPhase(thread, counter, age);
 }
 
+model::Monitor::Straggler ConflictMonitor::findStraggler(uint64_t counter) {
+  const auto [kind, thread] = history_.order().findStraggler(counter);
+  if (kind != Straggler::None) schedulingPoints_->noteStraggler(counter, thread);
+  return kind;
+}
+
 bool ConflictMonitor::hasTasksOnDevice() const {
   const auto isSpawnedOnDevice = [](const auto& task) { return task->shape().onDevice && !task->shape().isGrid; };
   return state_->hasOrphans || std::ranges::any_of(state_->tasks, isSpawnedOnDevice);

@@ -47,7 +47,7 @@ class ConflictMonitor final : public model::Monitor {
   [[nodiscard]] bool recordsReadsOf(const model::Object& object) const override;
   bool admits(const model::Task& task, const model::lanes::Effects& effects) override;
   bool followsPhase(const model::Thread& thread, uint64_t counter, uint32_t age) override;
-  Straggler findStraggler(uint64_t counter) override { return history_.order().findStraggler(counter); }
+  Straggler findStraggler(uint64_t counter) override;
 
  private:
   struct UnorderedPair {

@@ -354,7 +354,6 @@ void HappensBefore::on(const event::AtomicRead& event) {
     const VectorClock carried = get(sequenceKey(address, thread, scope));
     const VectorClock ordered = carried.within(spaces);
     ordering.acquires() ? acquire(thread, ordered) : add(keyOf(Holder::Acquirable, thread, scope), ordered);
-    if (hasMilestones_ && !ordering.acquires()) acquire(thread, carried.only(bitOf(Relation::Progress)));
     if (spaces != fenceAll) add(conditionalKeyOf(Holder::Acquirable, thread, scope), carried.within(~spaces));
   });
 }
@@ -362,10 +361,6 @@ void HappensBefore::on(const event::AtomicRead& event) {
 void HappensBefore::on(const event::AtomicWritten& event) {
   const auto& [thread, address, ordering, spaces, continuesSequence] = event;
   if (!continuesSequence) overwritten(address, 1);
-  if (hasMilestones_ && !ordering.releases()) {
-    const VectorClock progress = release(thread).only(bitOf(Relation::Progress));
-    forEachScope(thread, ordering.scope, [&](Scope scope) { add(sequenceKey(address, thread, scope), progress); });
-  }
   if (!thread.hasFenced && !ordering.releases()) return;
   const VectorClock own = ordering.releases() ? release(thread) : VectorClock();
   forEachScope(thread, ordering.scope, [&](Scope scope) {

@@ -87,7 +87,7 @@ class HappensBefore {
   [[nodiscard]] bool hasReleaseSequence(uint64_t address) const;
   // As in Monitor.
   [[nodiscard]] bool followsPhase(const model::Thread& thread, uint64_t counter, uint32_t age);
-  [[nodiscard]] model::Monitor::Straggler findStraggler(uint64_t counter) const;
+  [[nodiscard]] std::pair<model::Monitor::Straggler, ThreadId> findStraggler(uint64_t counter) const;
   // The meet of the clocks of all present and future threads. No access that it covers can conflict any more.
   // For shared memory it is enough to consider the blocks that can reach it.
   [[nodiscard]] VectorClock horizon(const model::State& state, const model::Block* user = nullptr) const;

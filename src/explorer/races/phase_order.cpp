@@ -22,14 +22,15 @@ bool HappensBefore::followsPhase(const Thread& thread, uint64_t counter, uint32_
 }
 
 // A copy shows that its issuer has got that far only if the phase was sure to wait for it.
-Straggler HappensBefore::findStraggler(uint64_t counter) const {
+std::pair<Straggler, ThreadId> HappensBefore::findStraggler(uint64_t counter) const {
   const auto pending = [&](Source source) { return get({Holder::PhasePending, counter, source}); };
   const VectorClock arrivals = pending(Local).join(pending(Remote));
-  if (!arrivals.includes(get({Holder::Extensions, counter}), Relation::Progress)) return Straggler::Expectation;
+  if (const auto late = arrivals.firstBehind(get({Holder::Extensions, counter}), Relation::Progress))
+    return {Straggler::Expectation, *late};
   const VectorClock waits = get({Holder::Waits, counter});
-  const bool awaitsAll = arrivals.includes(waits, Relation::Progress) ||
-                         arrivals.join(pending(Copies)).includes(waits, Relation::Progress);
-  return awaitsAll ? Straggler::None : Straggler::Wait;
+  if (arrivals.includes(waits, Relation::Progress)) return {};
+  const auto late = arrivals.join(pending(Copies)).firstBehind(waits, Relation::Progress);
+  return {late ? Straggler::Wait : Straggler::None, late.value_or(ThreadId{})};
 }
 
 // An arrival that is relaxed, or whose scope leaves out the barrier's block, passes on no ordinary access but by an

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "explorer/tuning.h"
 
 namespace turnstile::explorer {
@@ -16,6 +17,12 @@ void SchedulingPoints::needPoints(model::Family family) {
   if (code_->hasPoints(family)) return;
   families_.insert(family);
   callForRestart_ = true;
+}
+
+void SchedulingPoints::noteStraggler(uint64_t counter, ThreadId thread) {
+  if (barriersWithStragglers_.size() < tuning::maxStragglers && barriersWithStragglers_.insert(counter).second &&
+      std::ranges::count(stragglers_, thread) == 0)
+    stragglers_.push_back(thread);
 }
 
 void SchedulingPoints::apply() {

@@ -30,6 +30,10 @@ class SchedulingPoints final : public model::SearchPolicy {
   void apply();
   // Takes over what is known of instructions. Objects and threads may have other names here.
   void inherit(const SchedulingPoints& other);
+  // A thread whose operation on a barrier might come a phase later. One is kept for each barrier.
+  void noteStraggler(uint64_t counter, ThreadId thread);
+  std::vector<ThreadId> takeStragglers() { return std::exchange(stragglers_, {}); }
+
   // Where in the user's code accesses have conflicted.
   void noteSite(model::InstructionId site) { sites_.insert(site); }
   [[nodiscard]] const std::set<model::InstructionId>& sites() const { return sites_; }
@@ -61,6 +65,8 @@ class SchedulingPoints final : public model::SearchPolicy {
   std::set<model::InstructionId> points_;
   std::set<model::Family> families_;
   std::set<model::InstructionId> sites_;
+  std::set<uint64_t> barriersWithStragglers_;
+  std::vector<ThreadId> stragglers_;
   bool callForRestart_ = false;
   std::vector<Watch> watch_;  // by object
   bool watchesAll_ = false;

@@ -44,9 +44,10 @@ std::optional<ThreadId> Walk::pickThread() {
   if (execution().state().liveThreads <= tuning::threadsListedAtEachMove && !plan_.takesTurns) pool_.clear();
   for (bool isFresh = false;;) {
     if (pool_.empty()) {
-      if (std::exchange(isFresh, true)) return std::nullopt;
+      if (std::exchange(isFresh, true))
+        return plan_.straggler && mayMove(*plan_.straggler) ? plan_.straggler : std::nullopt;
       execution().state().forEachThread([&](const model::Thread& thread) {
-        if (isChoosable(thread.status)) pool_.push_back(thread.id);
+        if (isChoosable(thread.status) && thread.id != plan_.straggler) pool_.push_back(thread.id);
       });
       continue;
     }
@@ -94,6 +95,17 @@ void Walk::run() {
     disabled_.push_back(move.thread);
     const bool hasRead = workspace().settings.isChecked(ViolationKind::DataRace) && !execution().touches().empty();
     if (wasPaused && !hasRead) moves_.pop_back();
+  }
+}
+
+void RandomWalks::delayStragglers(uint64_t stepsSearched) {
+  for (const ThreadId straggler : workspace_->schedulingPoints.takeStragglers()) {
+    if (!workspace_->options.reduction || workspace_->schedulingPoints.callForRestart()) return;
+    Walk(*workspace_, *results_,
+         {.maxSteps = (tuning::stepsOfADelayPerStep * stepsSearched) + tuning::extraStepsOfAWalk,
+          .maxDecisions = tuning::maxDecisionsOfAWalk,
+          .straggler = straggler})
+        .run();
   }
 }
 

@@ -20,8 +20,9 @@ class Walk final : Pass {
     uint64_t maxSteps = UINT64_MAX;
     uint64_t maxMoves = UINT64_MAX;
     uint64_t maxDecisions = UINT64_MAX;
-    bool takesTurns = false;  // no thread moves twice before all have moved once
-    OutputSink output;        // none for a walk beside a search
+    bool takesTurns = false;            // no thread moves twice before all have moved once
+    std::optional<ThreadId> straggler;  // moves only when no other thread can
+    OutputSink output;                  // none for a walk beside a search
   };
 
   Walk(Workspace& workspace, ResultBuilder& results, Plan plan);
@@ -51,6 +52,8 @@ class RandomWalks {
       : workspace_(&workspace), results_(&results), seed_(uint64_t{series} << 32U) {}
   // Spends a share of the steps that the search has taken so far.
   void run(uint64_t stepsSearched);
+  // One walk for each thread that may come late to a barrier, which is unlikely to happen by chance.
+  void delayStragglers(uint64_t stepsSearched);
 
  private:
   Workspace* workspace_;
