@@ -39,8 +39,9 @@ class Cursor {
   }
 }
 
+// A result that equals an operand is that operand, so that threads keep sharing their clocks.
 template <typename Pick>
-VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick) {
+[[gnu::flatten]] VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick) {
   std::vector<Span> spans;
   spans.reserve(one.spans().size() + other.spans().size());
   Cursor left(one.spans());
@@ -53,6 +54,9 @@ VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick)
     for (size_t relation = 0; relation < relationCount; ++relation)
       span.times[relation] = pick(a[relation], b[relation]);
     append(spans, span);
+  }
+  for (const VectorClock* operand : {&one, &other}) {
+    if (std::ranges::equal(spans, operand->spans())) return *operand;
   }
   return VectorClock(std::move(spans));
 }

@@ -55,7 +55,7 @@ void ConflictMonitor::accessed(const Thread& thread, Object& object, Access acce
   const model::InstructionId site = inRuntime ? describer_.siteOf(thread) : model::InstructionId{thread.pc};
   if (isSuppressedAt(site) && !signature.isAtomic()) signature.commutingClass = suppressedClass;
   const ThreadId accessor = isAsync || access.initializesBarrier ? agentOf(thread, access) : thread.id;
-  const AccessRecord record{{accessor, history_.now()}, signature, site, model::InstructionId{point}};
+  const AccessRecord record{{accessor, history_.order().nowFor(accessor)}, signature, site, model::InstructionId{point}};
   if (access.kind == AccessKind::Attach || access.kind == AccessKind::Free)
     checkLife(thread, object, record, isRecorded);
   if (access.size == 0) return;

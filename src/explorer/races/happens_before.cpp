@@ -111,6 +111,7 @@ void HappensBefore::erase(Holder holder, uint64_t firstId, uint64_t endId) {
 void HappensBefore::assign(Clocks clocks, Time now) {
   clocks_ = std::move(clocks);
   now_ = now;
+  releasedNow_ = {};
   viewer_ = nobody;
   hasReleaseSequences_ = !clocks_.empty() && clocks_.rbegin()->first.holder == Holder::ReleaseSequence;
   lastGroup_ = {};
@@ -119,6 +120,7 @@ void HappensBefore::assign(Clocks clocks, Time now) {
 
 Time HappensBefore::tick() {
   if (now_ == endOfTime - 1) throw model::Unmodelled("more than 2^32 synchronisations in a row");
+  releasedNow_ = {};
   return now_++;
 }
 
@@ -158,7 +160,9 @@ VectorClock HappensBefore::clockOf(const Thread& thread) const {
 }
 
 VectorClock HappensBefore::release(const Thread& thread) {
-  return clockOf(thread).join(VectorClock({thread.id, 1}, tick()));
+  const ThreadId first = releasedNow_.count == 0 ? thread.id : std::min(releasedNow_.first, thread.id);
+  releasedNow_ = {first, std::max(raw(releasedNow_.end()), raw(thread.id) + 1) - raw(first)};
+  return clockOf(thread).join(VectorClock({thread.id, 1}, now_));
 }
 
 // It needs no tick, since the threads' names are used again only by a later task, whose start ticks. The end of a
@@ -223,6 +227,7 @@ VectorClock HappensBefore::horizon(const model::State& state, const Block* user)
 void HappensBefore::on(const event::TaskStarted& event) {
   const auto& [creator, task] = event;
   const VectorClock known = release(creator);
+  tick();
   set(keyOf(Holder::TaskStart, task), features_.usesAsyncProxy ? known.raised(acrossProxies) : known);
 }
 

@@ -65,6 +65,12 @@ class HappensBefore {
   }
   [[nodiscard]] bool hasMilestones() const { return hasMilestones_; }
   [[nodiscard]] Time now() const { return now_; }
+  // The time of what the thread does next. A release needs a tick only before its thread's next epoch, so threads that
+  // arrive at a barrier one after another get equal times, and take one span of a clock.
+  Time nowFor(ThreadId thread) {
+    if (releasedNow_.contains(thread)) tick();
+    return now_;
+  }
   // Whether the epoch happens before all that the thread does from now on.
   bool isBefore(const Epoch& earlier, const model::Thread& thread, Relation space) {
     if (earlier.thread == thread.id && (bitOf(space) & inProgramOrder) != 0) return true;
@@ -146,8 +152,7 @@ class HappensBefore {
   [[nodiscard]] VectorClock joinOfLanes(std::span<const model::Thread* const> lanes) const;
   static VectorClock clockOfLanes(std::span<const model::Thread* const> lanes, Time time);
   [[nodiscard]] bool follows(const model::Thread& thread, const VectorClock& milestones);
-  [[nodiscard]] VectorClock milestoneOf(ThreadId thread) const {
-    return {{thread, 1}, now_, bitOf(Relation::Progress)};
+  VectorClock milestoneOf(ThreadId thread) { return {{thread, 1}, nowFor(thread), bitOf(Relation::Progress)};
   }
   [[nodiscard]] VectorClock joinOfThreads(const model::Block& block) const;
   [[nodiscard]] VectorClock clockOf(const model::Thread& thread) const;
@@ -158,6 +163,7 @@ class HappensBefore {
 
   Clocks clocks_;  // none is empty
   Time now_ = 1;
+  ThreadRange releasedNow_;  // holds all the threads that have released at that time
   model::Features features_;
   bool hasReleaseSequences_ = false;
   bool hasMilestones_ = false;

@@ -55,7 +55,7 @@ void HappensBefore::on(const event::Arrived& event) {
 void HappensBefore::on(const event::CopiesIncluded& event, ThreadId agent) {
   const auto& [thread, counter, arrives] = event;
   add({Holder::Arrivals, counter}, milestoneOf(agent));
-  const VectorClock copies({agent, 1}, now_, usesAsyncProxy(thread.issuing) ? allRelations : inProgramOrder);
+  const VectorClock copies({agent, 1}, tick(), usesAsyncProxy(thread.issuing) ? allRelations : inProgramOrder);
   add({Holder::PhasePending, counter, arrives ? Local : Copies}, release(thread).only(progress).join(copies));
 }
 

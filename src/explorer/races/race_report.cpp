@@ -59,6 +59,11 @@ std::string ConflictMonitor::explain(const UnorderedPair& pair, RaceCause& cause
     cause.lack = ProxyFence;
     return "; they go through different proxies, and no `fence.proxy.async` lies between them";
   }
+  if (later.signature.commutingClass == model::classOfArrivals && model::isAgent(earlier.thread) &&
+      !isAsynchronous(earlier.thread)) {
+    return "; another block may use a barrier only after a release of its initialisation, such as "
+           "`fence.mbarrier_init`, and a barrier of the cluster";
+  }
   if (isAsynchronous(earlier.thread)) {
     cause.lack = Wait;
     return fmt::format("; that may still be in flight until {}", waitFor(names_->issuerOf(earlier.thread).kind));

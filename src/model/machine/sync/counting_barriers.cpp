@@ -280,7 +280,7 @@ std::string CountingBarriers::describeWait(const Thread& thread) const {
   return fmt::format("{} of {}, with parity {}, has {} of {} arrivals{}",
                      isNumbered ? fmt::format("phase {}", barrier.phase) : "the phase", nameOf(counter),
                      word.parity ? 1 : 0, word.arrived, word.expected,
-                     hasBytes ? fmt::format(" and {} of {} bytes", barrier.receivedBytes, barrier.expectedBytes) : "");
+                     hasBytes ? fmt::format(", expects {} bytes and has received {}", barrier.expectedBytes, barrier.receivedBytes) : "");
 }
 
 }  // namespace turnstile::model
