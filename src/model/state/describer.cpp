@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t maxRunsNamed = 6;
 constexpr size_t maxLocations = 16;
+constexpr int64_t largestElementNamedWhole = 256;
 
 std::string coordinates(uint32_t index, const Extents& extents) {
   if (extents[1] == 1 && extents[2] == 1) return std::to_string(index);
@@ -157,7 +158,11 @@ std::string Describer::element(const Object& object, int64_t offset, bool withOr
     subscripts.insert(0, fmt::format("[{}]", index % extent));
     index /= extent;
   }
-  return fmt::format("`{}[{}]{}`{}", variable.name, index, subscripts, withOrigin ? originOf(object) : "");
+  // One structure often holds all the stages and barriers of a pipeline.
+  const std::string part = size > largestElementNamedWhole && offset > 0 && offset % size != 0
+                               ? fmt::format("byte {} of ", offset % size)
+                               : "";
+  return fmt::format("{}`{}[{}]{}`{}", part, variable.name, index, subscripts, withOrigin ? originOf(object) : "");
 }
 
 // The name of the first pointer to an allocation need not be in scope where it is used.
