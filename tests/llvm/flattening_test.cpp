@@ -59,6 +59,12 @@ TEST_F(Flattened, KeepsTheCallStack) {
              "called from a.cu:7:3\n      = called from a.cu:10:1");
 }
 
+TEST_F(Flattened, NamesTheKernelsLineUnderManyLayers) {
+  writeKernel("template <int n> D void layer(int* p) { if constexpr (n > 0) layer<n - 1>(p); else p[4] = 1; }",
+              "layer<30>(out);");
+  EXPECT_THAT(reportAt("0"), says(violation, "called from a.cu:7:1\n"));
+}
+
 TEST_F(Flattened, KeepsFaultsOfConstants) {
   expectSame("D int quotient(int a, int b) { return a / b; }", "quotient(1, 0);", violation, "division-by-zero");
   expectSame("D int next(int a) { return a + 1; }", "next(2147483647);", violation, "integer-overflow");

@@ -193,7 +193,8 @@ std::vector<SourcePosition> Describer::callersOf(const Thread& thread) const {
     const InstructionId pc{thread.pcAtDepth(depth)};
     if (program_->at(pc).flags.inRuntime) continue;
     callers.push_back(program_->sourceOf(pc));
-    for (uint32_t next = program_->positions[raw(pc)].inlinedAt; next != 0 && callers.size() <= maxLocations;) {
+    // All of these are given: the last is the user's own line, under a library's many layers.
+    for (uint32_t next = program_->positions[raw(pc)].inlinedAt; next != 0;) {
       const Position& call = program_->inlinedCalls[next - 1];
       callers.push_back({program_->files[raw(call.file)], call.line, call.column});
       next = call.inlinedAt;
