@@ -92,6 +92,7 @@ COMPARISONS = [
     *any_data("bitonic_sort", "--grid 16 --block 256"),
     Comparison("cuda", "empty", Verify("empty.cu"), S),
     Comparison("cuda", "tree_reduction", MILLION_THREADS, S),
+    Comparison("cuda", "hopper_matmul", Verify("-arch=sm_90a hopper_matmul.cu -- 1024 1024 1024"), S),
     Comparison("growth", "tree_reduction-growth", MILLION_THREADS, Verify("tree_reduction.cu -- 512")),
     *(comparison for name in ("reduce", "scan", "histogram", "matmul") for comparison in opencl(name)),
     two_jobs("filter_lock", FILTER_LOCK.arguments),

@@ -51,3 +51,36 @@ expect_broken(${matrix}/wgmma_rules.cu ARGS -arch=sm_90a --kernel multiply --gri
 add_test(NAME hopper/other_generations/reached
   COMMAND verify --kernel multiply --grid 1 --block 32 --arg isBlackwell=1 ${matrix}/other_generations.cu)
 set_tests_properties(hopper/other_generations/reached PROPERTIES PASS_REGULAR_EXPRESSION "unknown: .*kind::f8f6f4")
+
+# The benchmark equals the host's product at a small size, and needs each of its waits, arrivals and fences.
+set(matmul ${PROJECT_SOURCE_DIR}/bench/workloads/hopper_matmul.cu)
+add_test(NAME hopper/hopper_matmul COMMAND verify -arch=sm_90a ${matmul})
+expect_broken(${matmul} ARGS -arch=sm_90a ROWS
+  WITHOUT=INIT_FENCE "data-race"
+  WITHOUT=START_BARRIER "data-race"
+  WITHOUT=EMPTY_WAIT "(barrier-divergence|data-race)"
+  WITHOUT=FULL_ARRIVAL "deadlock"
+  WITHOUT=FULL_WAIT "data-race"
+  WITHOUT=WGMMA_FENCE "data-race: .*`wgmma.fence`"
+  WITHOUT=WGMMA_COMMIT "data-race: .*`wgmma.wait_group`"
+  WITHOUT=PREVIOUS_WAIT "data-race: .*`wgmma.wait_group`"
+  WITHOUT=OWN_RELEASE "deadlock"
+  WITHOUT=PEER_RELEASE "deadlock"
+  WITHOUT=LAST_WAIT "data-race: .* accumulator"
+  WITHOUT=PROXY_FENCE "data-race: .*`fence.proxy.async`"
+  WITHOUT=STORE_BARRIER "data-race"
+  WITHOUT=STORE_COMMIT "data-race: .* may exit"
+  WITHOUT=STORE_WAIT "data-race: .* may exit"
+  WITHOUT=EXIT_BARRIER "data-race: .* may exit")
+
+expect_broken(${matrix}/wmma_before_scalar.cu ARGS --kernel load --grid 1 --block 32 ROWS
+  SCALAR_FIRST "invalid-pointer: .* aligned to 32 bytes"
+  __CUDACC_DEBUG__ "invalid-pointer: .* aligned to 32 bytes")
+
+add_test(NAME hopper/wgmma_from_registers/ONE_FENCE
+  COMMAND verify -DONE_FENCE -arch=sm_90a --kernel multiply --grid 1 --block 128 ${matrix}/wgmma_from_registers.cu)
+set_tests_properties(hopper/wgmma_from_registers/ONE_FENCE PROPERTIES PASS_REGULAR_EXPRESSION "unknown: .*`wgmma.fence`")
+
+# On opaque data, a register with one uninitialised half must not pass for arbitrary.
+expect_broken(${matrix}/half_sums_alone.cu ARGS -arch=sm_80 --kernel multiply --grid 1 --block 32 ROWS
+  COLUMNS=7 "uninitialized-read")

@@ -49,9 +49,17 @@ void Linkage::alignSharedVariables(const Reach& reach) {
     if (!function->isKernel) continue;
     std::vector<llvm::GlobalVariable*> together = common;
     addVariablesOf(*function, together);
+    std::vector<llvm::GlobalVariable*> own;
+    for (const Variable& variable : function->body.variables) {
+      if (interface_->variables.contains(&variable)) own.push_back(interface_->variables.at(&variable));
+    }
     for (llvm::GlobalVariable* variable : together) {
+      // `ptxas` packs the kernel's own variables in their order, unless it builds for a debugger.
+      const auto later = module_->isForDebugger ? own.end() : std::ranges::find(own, variable);
+      std::vector<llvm::GlobalVariable*> before = together;
+      std::erase_if(before, [&](auto* other) { return std::find(later, own.end(), other) != own.end(); });
       device_->global(*variable);
-      device_->limitAlignment(*variable, sureAlignment(*variable, together));
+      device_->limitAlignment(*variable, sureAlignment(*variable, before));
     }
   }
 }

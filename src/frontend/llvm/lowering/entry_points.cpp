@@ -1,15 +1,18 @@
 #include "frontend/llvm/lowering/entry_points.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <functional>
 #include <map>
 
 #include "frontend/emit/emitter.h"
 #include "frontend/llvm/cluster_attributes.h"
 #include "frontend/llvm/passes/passes.h"
+#include "frontend/llvm/targets.h"
 #include "model/input_error.h"
 #include "model/state/pointer.h"
 
@@ -73,13 +76,35 @@ std::vector<llvm::GlobalVariable*> staticSharedVariables(ModuleLowering& device,
   return variables;
 }
 
+// `ptxas` packs the shared variables of one function in the order of their declarations, unless it builds for a
+// debugger or leaves them to the linker.
+bool packsInOrder(ProgramLowering& lowering) {
+  const CompilerFlags& flags = lowering.request().flags;
+  const auto reorders = [](const std::string& macro) {
+    return macro.starts_with("__CUDACC_DEBUG__") || macro.starts_with("__CUDACC_RDC__");
+  };
+  return lowering.rules().warpSize != 64 && llvm::none_of(flags.gpus, std::mem_fn(&GpuTarget::isAmd)) &&
+         llvm::none_of(flags.definitions, reorders);
+}
+
+bool isDeclaredAfter(const llvm::GlobalVariable& one, const llvm::GlobalVariable& other) {
+  const llvm::DIVariable* later = sourceOf(one);
+  const llvm::DIVariable* earlier = sourceOf(other);
+  return later != nullptr && earlier != nullptr && llvm::isa_and_present<llvm::DILocalScope>(later->getScope()) &&
+         later->getScope() == earlier->getScope() && later->getFile() == earlier->getFile() &&
+         later->getLine() > earlier->getLine();
+}
+
 // Gives the bytes that the kernel's static shared variables take.
 uint64_t packSharedVariables(ModuleLowering& device, llvm::Function& kernel) {
   uint64_t bytes = 0;
   const std::vector<llvm::GlobalVariable*> variables = staticSharedVariables(device, kernel);
   for (const llvm::GlobalVariable* variable : variables) {
     bytes += kernel.getDataLayout().getTypeAllocSize(variable->getValueType());
-    device.limitAlignment(*variable, sureAlignment(*variable, variables));
+    std::vector<llvm::GlobalVariable*> before = variables;
+    if (packsInOrder(device.lowering()))
+      std::erase_if(before, [&](auto* other) { return isDeclaredAfter(*other, *variable); });
+    device.limitAlignment(*variable, sureAlignment(*variable, before));
   }
   return bytes;
 }

@@ -62,6 +62,7 @@ class ModuleParser {
     do {
       const std::string_view word = scanner_.expect(Token::Kind::Name, "a target").text;
       if (word.starts_with("sm_") || word.starts_with("compute_")) module_.target = word;
+      module_.isForDebugger |= word == "debug";
     } while (scanner_.accept(","));
   }
 

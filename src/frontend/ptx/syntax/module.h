@@ -39,6 +39,7 @@ struct Function {
 struct Module {
   std::string_view version;  // "8.6"
   std::string_view target;   // "sm_90a"
+  bool isForDebugger = false;
   uint32_t addressBits = 32;
   std::map<uint32_t, std::string> files;
   std::deque<Function> functions;

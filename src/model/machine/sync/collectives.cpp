@@ -91,6 +91,9 @@ void Collectives::gatherInputs(const Collective& collective, const OperandList& 
         accumulators_.refuseUse(*member, *input);
       }
     }
+    // That is right only if its other registers were last written before the earlier fence, which is not recorded.
+    if (collective.accumulators != 0 && others > collective.uniformInputs && !member->hasFencedProducts)
+      throw Unmodelled("a `wgmma` with a factor in registers, and no `wgmma.fence` since the last wait");
   }
 }
 

@@ -57,6 +57,7 @@ __global__ void look() {
   fragment<matrix_a, 8, 8, 32, experimental::precision::s4, row_major> nibbles;
   fill_fragment(nibbles, -2);
   assert(unsigned(nibbles.x[0]) == 0xEEEEEEEE);
+  assert(__float_to_tf32(1 + 0x1p-11f) == 1 + 0x1p-10f);
 }
 
 int main() {
