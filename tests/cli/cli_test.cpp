@@ -147,6 +147,15 @@ TEST_F(Verify, WritesReportFilesToo) {
   EXPECT_THAT(read("out.xml"), HasSubstr(R"(failures="1")"));
 }
 
+TEST_F(Verify, TestAcceptsVerifiedAmongTheKinds) {
+  const std::string line = "// expect: verified|assertion\n";
+  write("tests/holds.cvl", line + "int main() { $assert(1); }");
+  write("tests/fails.cvl", line + "int main() { $assert(0); }");
+  write("tests/hangs.cvl", line + "int main() { $when (0); }");
+  EXPECT_THAT(verify("test tests").output,
+              AllOf(HasSubstr("hangs.cvl: expected verified|assertion, got deadlock"), HasSubstr("2 of 3 as expected")));
+}
+
 TEST_F(Verify, TestRefusesAMisspeltKind) {
   write("tests/a.cu", "\xEF\xBB\xBF// expect: deadlock|data_race\r\n");
   const ProcessResult result = verify("test tests");

@@ -40,14 +40,18 @@ std::optional<Directive> directiveOn(const std::string& line) {
                    trimmed(value.substr(0, isBlock ? value.find("*/") : value.size()))};
 }
 
-std::vector<ViolationKind> kindsOf(const std::string& list) {
-  std::vector<ViolationKind> kinds;
-  if (list == "verified") return kinds;
-  if (!api::suggestion(list, {"verified"}).empty())
-    throw model::InputError(fmt::format("unknown verdict `{}` (did you mean verified?)", list));
+void readVerdicts(const std::string& list, Expectation& expectation) {
   std::istringstream names(list + "|");
-  for (std::string name; std::getline(names, name, '|');) kinds.push_back(kindNamed(trimmed(name)));
-  return kinds;
+  for (std::string name; std::getline(names, name, '|');) {
+    name = trimmed(name);
+    if (name == "verified") {
+      expectation.mayVerify = true;
+    } else if (!api::suggestion(name, {"verified"}).empty()) {
+      throw model::InputError(fmt::format("unknown verdict `{}` (did you mean verified?)", name));
+    } else {
+      expectation.kinds.push_back(kindNamed(name));
+    }
+  }
 }
 
 bool statesAVerdict(const std::string& text) {
@@ -92,7 +96,7 @@ std::optional<Expectation> expectationOf(const fs::path& file) {
       }
       if (directive->key == "expect") {
         if (isFound) throw model::InputError("a file has one `// expect:` line");
-        expectation.kinds = kindsOf(directive->value);
+        readVerdicts(directive->value, expectation);
         isFound = true;
       } else if (directive->key == "args") {
         std::ranges::move(splitArguments(directive->value), std::back_inserter(expectation.arguments));
@@ -132,10 +136,10 @@ std::vector<fs::path> filesAt(const fs::path& path) try {
 std::string Expectation::mismatch(const Result& result) const {
   const bool isViolation = result.verdict == Verdict::Violation && !result.violations.empty();
   if (isViolation ? std::ranges::count(kinds, result.violations.front().kind) > 0
-                  : result.verdict == Verdict::Verified && kinds.empty()) {
+                  : result.verdict == Verdict::Verified && mayVerify) {
     return {};
   }
-  std::string wanted = kinds.empty() ? "verified" : "";
+  std::string wanted = mayVerify ? "verified" : "";
   for (const ViolationKind kind : kinds) wanted += fmt::format("{}{}", wanted.empty() ? "" : "|", nameOf(kind));
   const std::string detail = isViolation ? report::headline(result.violations.front()) : result.reason;
   return fmt::format("expected {}, got {}{}{}", wanted,

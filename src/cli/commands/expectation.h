@@ -11,7 +11,8 @@ namespace turnstile::cli {
 
 struct Expectation {
   std::filesystem::path file;
-  std::vector<ViolationKind> kinds;  // that may be reported first; none for `verified`
+  std::vector<ViolationKind> kinds;  // that may be reported first
+  bool mayVerify = false;
   std::vector<std::string> arguments;
 
   // Empty if the result is as expected.
