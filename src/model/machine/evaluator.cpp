@@ -66,6 +66,21 @@ Value computePartly(Arithmetic operation, Type type, Value left, Value right) {
   return result.isWhollyUndefined() ? spoiled(left, right) : result;
 }
 
+// The known bits may settle it.
+Value comparePartly(Comparison comparison, Type type, Value left, Value right) {
+  if (type.kind != Kind::Bits || left.isTerm() || right.isTerm() || left.isWhollyUndefined() ||
+      right.isWhollyUndefined())
+    return spoiled(left, right);
+  if (comparison <= Comparison::NotEqual) {
+    const bool differ = ((left.bits ^ right.bits) & ~(left.unknown | right.unknown)) != 0;
+    return differ ? Value::of(comparison == Comparison::NotEqual ? 1 : 0) : spoiled(left, right);
+  }
+  if (comparison < Comparison::LessUnsigned) return spoiled(left, right);
+  if (compareWhole(comparison, type, left.bits | left.unknown, right.knownBits())) return Value::of(1);
+  const bool mayHold = compareWhole(comparison, type, left.knownBits(), right.bits | right.unknown);
+  return mayHold ? spoiled(left, right) : Value::of(0);
+}
+
 }  // namespace
 
 prover::FloatConversion floatConversionOf(bool isSigned, Type from, Type to) {
@@ -184,9 +199,7 @@ Value Evaluator::compare(Comparison comparison, Type type, Value left, Value rig
     return Value::of(result ? 1 : 0);
   }
   if (left.hasUndefinedBits() || right.hasUndefinedBits()) {
-    const bool differ = type.kind == Kind::Bits && ((left.bits ^ right.bits) & ~(left.unknown | right.unknown)) != 0;
-    if (!differ || comparison > Comparison::NotEqual) return spoiled(left, right);
-    return Value::of(comparison == Comparison::NotEqual ? 1 : 0);
+    return comparePartly(comparison, type, left, right);
   }
   // Every real stands to an infinity or a NaN as zero does.
   const auto numberOf = [&](Value value) { return value.isTerm() ? 0.0 : toDouble(value.bits, type); };

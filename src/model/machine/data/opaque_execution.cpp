@@ -65,6 +65,7 @@ bool OpaqueExecution::execute(Thread& thread, const Instruction& instruction) {
     case Op::Offset: finish(thread, addressOf(thread, instruction)); return true;
     case Op::Load:
     case Op::Store: return access(thread, instruction);
+    case Op::Copy: return copy(thread, instruction);
     case Op::Atomic: atomic(thread, instruction); return true;
     case Op::ReadOnly:
       if (!promises_.watchesReadOnlyPath(*thread.block->task)) return false;
@@ -311,6 +312,26 @@ bool OpaqueExecution::access(Thread& thread, const Instruction& instruction) {
   Object& object = memoryModel_.touch(thread, request, {.kind = writes ? AccessKind::Write : AccessKind::Read});
   smear(object, request, writes ? read(thread, instruction.c) : Value{});
   finish(thread, Value::undefined());
+  return true;
+}
+
+// From a place that the data decides to one that it does not, as in a gather.
+bool OpaqueExecution::copy(Thread& thread, const Instruction& instruction) {
+  const Value to = read(thread, instruction.a);
+  const Value from = read(thread, instruction.b);
+  const Value size = read(thread, instruction.c);
+  if (!to.isConcrete() || !isOpaque(from) || !size.isConcrete() || size.bits == 0) return false;
+  if (warps_.waitsForLockstep(thread)) return true;
+  const Request request{0, size.bits, false, instruction.flags.privileged, instruction.variant + 1U};
+  const Request reading = widen(thread, from, request);
+  Object& source = memoryModel_.touch(thread, reading, {.kind = AccessKind::Read});
+  smear(source, reading, {});
+  Object& target = memoryModel_.touch(thread, {to.bits, size.bits, true, request.privileged, request.alignment},
+                                      {.kind = AccessKind::Write});
+  if (&target == &source) throw Unmodelled("a copy within one object from an opaque address");
+  target.contents.fillOpaque(offsetOf(to.bits), static_cast<uint32_t>(size.bits));
+  state_.touch(target);
+  finish(thread);
   return true;
 }
 

@@ -41,6 +41,7 @@ class OpaqueExecution : MachinePart {
   Value addressOf(Thread& thread, const Instruction& instruction);
   Request widen(Thread& thread, Value pointer, Request request);
   bool access(Thread& thread, const Instruction& instruction);
+  bool copy(Thread& thread, const Instruction& instruction);
   void smear(Object& object, const Request& request, Value written);
   void atomic(Thread& thread, const Instruction& instruction);
 
