@@ -3,7 +3,7 @@
 // A block computes 128 x 128 elements. Its first warpgroup fills a ring of four stages by TMA, and the other two each
 // multiply 64 rows by `wgmma`. The two blocks of a cluster need the same tile of B, so each loads half of it for both.
 //
-//   nvcc -gencode arch=compute_90a,code=sm_90a hopper_matmul.cu -lcuda
+//   nvcc -arch=sm_90a hopper_matmul.cu -lcuda
 //
 // -DWITHOUT=NAME leaves out one of the steps below, each of which is needed.
 #include <cuda.h>
@@ -165,6 +165,8 @@ __device__ void consume(Storage& shared, const CUtensorMap* c, int steps, int ra
 __global__ void __cluster_dims__(clusterSize, 1, 1) __launch_bounds__(384)
     matmul(const __grid_constant__ CUtensorMap a, const __grid_constant__ CUtensorMap b,
            const __grid_constant__ CUtensorMap c, int steps) {
+  // That command also compiles for plain sm_90, which has no `wgmma`.
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
   extern __shared__ Storage storage[];
   Storage& shared = storage[0];
   const int rank = blockIdx.x % clusterSize;
@@ -186,6 +188,9 @@ __global__ void __cluster_dims__(clusterSize, 1, 1) __launch_bounds__(384)
   }
   // The other block may still arrive at this one's barriers.
   STEP(EXIT_BARRIER, asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"));
+#else
+  __trap();
+#endif
 }
 
 template <class Element>
