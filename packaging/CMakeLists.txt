@@ -1,17 +1,13 @@
 # The manual, the completion, and the Debian package that `cpack` makes.
-set(manual_page ${CMAKE_CURRENT_BINARY_DIR}/verify.1)
-add_custom_command(
-  OUTPUT ${manual_page}
-  COMMAND ${CMAKE_COMMAND} -Dverify=$<TARGET_FILE:verify> -Dversion=${PROJECT_VERSION} -Doutput=${manual_page}
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/ManualPage.cmake
-  DEPENDS verify ManualPage.cmake verify.1.in
-  VERBATIM)
-add_custom_target(manual_page ALL DEPENDS ${manual_page})
-
-install(FILES ${manual_page} DESTINATION share/man/man1)
+# The manual page is made from `verify --help` as it is installed, so that building `verify` is enough.
+install(CODE "set(page \"\${CMAKE_INSTALL_PREFIX}/share/man/man1/verify.1\")
+  execute_process(COMMAND \"${CMAKE_COMMAND}\" \"-Dverify=$<TARGET_FILE:verify>\" -Dversion=${PROJECT_VERSION}
+    \"-Doutput=\$ENV{DESTDIR}\${page}\" -P \"${CMAKE_CURRENT_SOURCE_DIR}/ManualPage.cmake\" COMMAND_ERROR_IS_FATAL ANY)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${page}\")")
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME verify)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/turnstile)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/turnstile)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/turnstile
+  PATTERN grade.py PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")

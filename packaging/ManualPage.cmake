@@ -1,6 +1,6 @@
 # cmake -Dverify=PROGRAM -Dversion=VERSION -Doutput=FILE -P ManualPage.cmake
 # Fills verify.1.in from `verify --help`, so that the two cannot differ.
-execute_process(COMMAND ${verify} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${verify}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\\" "\\e" help "${help}")
 string(REPLACE "-" "\\-" help "${help}")
 
@@ -21,4 +21,4 @@ endfunction()
 section(commands "\n((\n  verify [^\n]*)+)")
 section(options "\nOptions:(.*)\n\nExit status")
 section(examples "\nExamples:((\n  [^\n]*)+)")
-configure_file(${CMAKE_CURRENT_LIST_DIR}/verify.1.in ${output} @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/verify.1.in "${output}" @ONLY NO_SOURCE_PERMISSIONS)
