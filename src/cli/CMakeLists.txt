@@ -15,6 +15,7 @@ turnstile_library(cli
     commands/check_command.cpp
     commands/describe_commands.cpp
     commands/expectation.cpp
+    commands/fix_command.cpp
     commands/replay_command.cpp
     commands/test_command.cpp
     options/civl_spellings.cpp
@@ -32,6 +33,7 @@ turnstile_library(cli
     turnstile_civl
     turnstile_frontend
     turnstile_models
+    turnstile_repair
     turnstile_report
     CLI11::CLI11
     nlohmann_json::nlohmann_json

@@ -18,6 +18,7 @@ int dispatch(const Request& request) {
   switch (request.command) {
     case Command::Check:
     case Command::Run: return checkCommand(request);
+    case Command::Fix: return fixCommand(request);
     case Command::Replay: return replayCommand(request);
     case Command::List: return listCommand();
     case Command::Show: return showCommand(request);

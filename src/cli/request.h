@@ -18,7 +18,7 @@ namespace turnstile::cli {
 
 class MpiJob;
 
-enum class Command : uint8_t { Check, List, Show, Run, Replay, Test, Help };
+enum class Command : uint8_t { Check, Fix, List, Show, Run, Replay, Test, Help };
 
 // What `verify compare` adds to a check.
 struct Comparison {
@@ -51,6 +51,8 @@ struct Request {
   bool json = false;
   bool quiet = false;
   bool graphviz = false;
+  bool trims = false;
+  bool ignoresSuppressions = false;
   bool showTransitions = false;
   std::optional<bool> enablePrintf;
   std::optional<uint64_t> seed;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "system/line_ends.h"
+#include "system/text_file.h"
+
 namespace turnstile::frontend {
 
 bool SourceRequest::isRuntimeFile(std::string_view path) const {
@@ -14,6 +17,18 @@ bool SourceRequest::isRuntimeFile(std::string_view path) const {
   const std::array<std::string, 5> folders{(runtimeFolder / "").lexically_normal().string(), "/usr/include/",
                                            "/usr/lib/", "/include/", "/lib/"};
   return std::ranges::any_of(folders, [&](const std::string& folder) { return normal.starts_with(folder); });
+}
+
+const std::string* SourceRequest::replacementOf(const std::filesystem::path& file) const {
+  if (replacedTexts.empty()) return nullptr;
+  std::error_code ignored;
+  const auto found = replacedTexts.find(std::filesystem::weakly_canonical(file, ignored));
+  return found == replacedTexts.end() ? nullptr : &found->second;
+}
+
+std::string SourceRequest::textOf(const std::filesystem::path& file) const {
+  const std::string* replacement = replacementOf(file);
+  return replacement != nullptr ? system::withPlainLineEnds(*replacement) : system::readText(file);
 }
 
 }  // namespace turnstile::frontend

@@ -5,6 +5,7 @@ turnstile_library(text_report
 
 turnstile_library(report
   SOURCES
+    fix_json.cpp
     graphviz.cpp
     html.cpp
     json.cpp
@@ -15,7 +16,7 @@ turnstile_library(report
   USES turnstile_text_report nlohmann_json::nlohmann_json PkgConfig::XXHASH)
 
 # Reports are written once, so these files of templates would take longer to optimise than to run.
-set_source_files_properties(graphviz.cpp html.cpp json.cpp sarif.cpp trace_file.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(fix_json.cpp graphviz.cpp html.cpp json.cpp sarif.cpp trace_file.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # The page of --html, with its style and scripts, as one string literal.
 set(scripts page/execution.js page/threads.js page/memory.js page/page.js)

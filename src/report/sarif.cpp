@@ -93,9 +93,24 @@ Json resultOf(const Violation& violation, SourceLines& sources) {
   return result;
 }
 
+Json jsonOf(const Fix& fix, SourceLines& sources) {
+  Json changes = Json::array();
+  const std::string* file = nullptr;
+  for (const auto& [begin, end, text] : fix.replacements) {
+    if (file == nullptr || *file != begin.file) changes.push_back({{"artifactLocation", {{"uri", uriOf(begin.file)}}}});
+    file = &begin.file;
+    const Json region = {{"startLine", begin.line},
+                         {"startColumn", sources.columnInUnits(begin)},
+                         {"endLine", end.line},
+                         {"endColumn", sources.columnInUnits(end)}};
+    changes.back()["replacements"].push_back({{"deletedRegion", region}, {"insertedContent", {{"text", text}}}});
+  }
+  return {{"description", messageOf(fix.description)}, {"artifactChanges", changes}};
+}
+
 }  // namespace
 
-std::string toSarif(const Result& result, std::string_view toolVersion, const SourceReader& sourceOf) {
+std::string toSarif(const Result& result, std::string_view toolVersion, const SourceReader& sourceOf, const Fix* fix) {
   SourceLines sources(sourceOf);
   Json run;
   Json& driver = run["tool"]["driver"] = {{"name", "Turnstile"}, {"version", toolVersion}};
@@ -116,7 +131,10 @@ std::string toSarif(const Result& result, std::string_view toolVersion, const So
 
   run["columnKind"] = "utf16CodeUnits";
   run["results"] = Json::array();
-  for (const Violation& violation : result.violations) run["results"].push_back(resultOf(violation, sources));
+  for (const Violation& violation : result.violations) {
+    Json& entry = run["results"].emplace_back(resultOf(violation, sources));
+    if (fix != nullptr) entry["fixes"].push_back(jsonOf(*fix, sources));
+  }
   for (const auto& [violation, suppression] : result.suppressed) {
     Json comment = {{"kind", "inSource"}, {"location", locationOf(suppression.position, "", sources)}};
     if (!suppression.reason.empty()) comment["justification"] = suppression.reason;

@@ -23,7 +23,7 @@ std::optional<std::string_view> SourceLines::at(const SourcePosition& position) 
 
 uint32_t SourceLines::columnInUnits(const SourcePosition& position) {
   const std::string_view line = at(position).value_or("");
-  if (position.column == 0 || position.column > line.size()) return position.column;
+  if (position.column == 0 || position.column > line.size() + 1) return position.column;
   const std::string before = plainText(line.substr(0, position.column - 1));
   return static_cast<uint32_t>(boost::locale::conv::utf_to_utf<char16_t>(before).size() + 1);
 }

@@ -1,1 +1,1 @@
-turnstile_library(system SOURCES memory_use.cpp text_file.cpp)
+turnstile_library(system SOURCES line_ends.cpp memory_use.cpp text_file.cpp)

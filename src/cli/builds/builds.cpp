@@ -155,7 +155,7 @@ class BuildCheck {
     if (stack.empty()) return;
     const std::vector<std::string> texts = gpus_->texts();
     for (const SourcePosition& position : stack) {
-      const Trap trap = trapAt(position, texts);
+      const Trap trap = trapAt(position, request_.source.textOf(position.file), texts);
       if (trap == Trap::None) continue;
       outcome.trap = lineKey(position);
       outcome.isTrapAlone = trap == Trap::Alone;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cli/process/process_state.h"
 #include "frontend/cuda/architectures.h"
 
 namespace turnstile::cli {
@@ -63,7 +62,7 @@ bool GpuChoice::areAlikeForHost(const GpuTarget& one, const GpuTarget& other) co
 std::vector<std::string> GpuChoice::textsOf(const std::set<std::string>& files) const {
   std::vector<std::string> texts;
   texts.reserve(files.size());
-  for (const std::string& file : files) texts.push_back(readFile(file));
+  for (const std::string& file : files) texts.push_back(sources_->front().textOf(file));
   for (const frontend::SourceRequest& source : *sources_) {
     // These are compiled with the file, and may use its macros and functions.
     const frontend::KernelRequest& kernel = source.kernel;

@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "frontend/clang/source_outline.h"
-#include "system/text_file.h"
 
 namespace turnstile::cli {
 namespace {
@@ -109,8 +108,7 @@ std::string lineWithUndeclaredName(std::string_view diagnostics) {
   return lineKey({std::string(place)});
 }
 
-Trap trapAt(const SourcePosition& position, const std::vector<std::string>& texts) {
-  const std::string text = system::readText(position.file);
+Trap trapAt(const SourcePosition& position, const std::string& text, const std::vector<std::string>& texts) {
   const char* place = text.data() + frontend::ir::offsetOf(text, position.line, position.column);
   const Outline outline = outlineOf(text);
   const auto function =

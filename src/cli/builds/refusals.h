@@ -25,7 +25,7 @@ enum class Trap : uint8_t {
   Alone,          // as a statement of the function's own block
 };
 
-// `texts` are those of all the user's files.
-Trap trapAt(const SourcePosition& position, const std::vector<std::string>& texts);
+// `text` is that of the position's file, and `texts` are those of all the user's files.
+Trap trapAt(const SourcePosition& position, const std::string& text, const std::vector<std::string>& texts);
 
 }  // namespace turnstile::cli

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <sstream>
 
-#include "cli/process/process_state.h"
-#include "cli/request.h"
 #include "model/input_error.h"
 #include "report/plain_text.h"
 
@@ -57,9 +55,10 @@ void addSuppressions(std::string_view directive, const SourcePosition& position,
 
 }  // namespace
 
-model::Program withSuppressions(model::Program program) {
+model::Program withSuppressions(model::Program program, const Request& request) {
+  if (request.ignoresSuppressions) return program;
   for (const std::string& file : program.files) {
-    const std::string text = readFile(file);
+    const std::string text = request.source.textOf(file);
     if (text.find(marker) == std::string::npos) continue;
     std::istringstream lines(text);
     uint32_t number = 0;

@@ -57,7 +57,7 @@ std::optional<Model> builtInModel(const Request& request) {
   }
   std::error_code ignored;
   if (name.find_first_of("./") != std::string::npos || std::filesystem::exists(name, ignored)) return std::nullopt;
-  const std::string command = api::suggestion(name, {"list", "show", "run", "compare", "replay", "test"});
+  const std::string command = api::suggestion(name, {"fix", "list", "show", "run", "compare", "replay", "test"});
   if (!command.empty() && api::suggestion(name, names).empty()) {
     throw model::InputError(fmt::format("unknown command or model `{}`{}", name, command));
   }
@@ -73,7 +73,7 @@ model::Program programOf(const Request& request, Sources sources, const std::sha
   }
   model::Program program = readWithAppendices(request, sources);
   std::ranges::move(assumptionsOn(sources, request), std::back_inserter(program.assumptions));
-  return withSuppressions(std::move(program));
+  return withSuppressions(std::move(program), request);
 }
 
 }  // namespace turnstile::cli

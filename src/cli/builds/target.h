@@ -22,12 +22,12 @@ model::Program programOf(const Request& request, Sources sources, const std::sha
 
 // A program may compile more of itself as it runs, as an OpenCL host does. The work then starts again with that code.
 template <typename Work>
-auto withExtensions(model::Program program, Work work) {
+auto withExtensions(model::Program program, const Request& request, Work work) {
   while (true) {
     try {
       return work(program);
     } catch (const model::Incomplete& incomplete) {
-      program = withSuppressions(incomplete.extended());
+      program = withSuppressions(incomplete.extended(), request);
     }
   }
 }

@@ -113,7 +113,7 @@ class Check {
     return checkBuilds(request_, [&](model::Program program) {
       isCompiling_ = false;
       options.allow = request_.source.options.allow;
-      Result result = withExtensions(std::move(program), [&](const model::Program& extended) {
+      Result result = withExtensions(std::move(program), request_, [&](const model::Program& extended) {
         outputToRepeat_ = outputShown_;
         return search(extended, options);
       });

@@ -6,6 +6,7 @@
 namespace turnstile::cli {
 
 int checkCommand(const Request& request);  // also `run`
+int fixCommand(const Request& request);
 int listCommand();
 int replayCommand(const Request& user);
 int showCommand(const Request& request);

@@ -42,6 +42,7 @@ Request requestOf(const report::TraceFile& saved, const Request& user) {
   request.comparison = original.comparison;
   request.buildFolder = original.buildFolder;
   request.compilerFlags = original.compilerFlags;
+  request.ignoresSuppressions = original.ignoresSuppressions;
   request.build = {saved.configuration, frontend::gpuNamed(saved.architecture)};
   request.source = original.source;
   request.source.options.timeoutSeconds = user.source.options.timeoutSeconds;

@@ -31,12 +31,14 @@ std::string ownProgram() {
   return std::filesystem::exists(file) ? file.string() : fmt::format("/proc/{}/exe", getpid());
 }
 
-Result checkFile(const Expectation& test, const Options& limits) try {
+Result checkFile(const Expectation& test, const Request& request) try {
+  const Options& limits = request.source.options;
   // It runs in the file's folder, so that paths in `// args:` mean the same from anywhere.
   frontend::Command command = {
       "env",      "--chdir=" + std::filesystem::absolute(test.file).parent_path().string(),   ownProgram(), "--json",
       "--jobs=1", fmt::format("--timeout={}", limits.timeoutSeconds.value_or(defaultSeconds))};
   if (limits.maxMemoryBytes) command.push_back(fmt::format("--max-memory={}", *limits.maxMemoryBytes));
+  if (request.ignoresSuppressions) command.emplace_back("--no-suppressions");
   // The file is the implementation in `// args: compare SPEC`.
   const auto ours = std::ranges::find(test.arguments, "--");
   const auto before = !test.arguments.empty() && test.arguments.front() == "compare" ? ours : test.arguments.begin();
@@ -47,12 +49,12 @@ Result checkFile(const Expectation& test, const Options& limits) try {
   return report::verdictFromJson(child.output)
       .value_or(Result{.reason = fmt::format("the check ended with status {} and no report", child.status)});
 } catch (const std::exception& failure) {
-  return {.verdict = Verdict::Unknown, .reason = *limits.interrupt ? "interrupted" : failure.what()};
+  return {.verdict = Verdict::Unknown, .reason = *request.source.options.interrupt ? "interrupted" : failure.what()};
 }
 
-report::TestCase runTest(const Expectation& test, const Options& limits) {
+report::TestCase runTest(const Expectation& test, const Request& request) {
   const auto start = std::chrono::steady_clock::now();
-  const Result result = *limits.interrupt ? Result{.reason = "interrupted"} : checkFile(test, limits);
+  const Result result = *request.source.options.interrupt ? Result{.reason = "interrupted"} : checkFile(test, request);
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   return {test.file.string(), time.count(), test.mismatch(result), result.warnings};
 }
@@ -107,7 +109,7 @@ std::vector<report::TestCase> runAll(const std::vector<Expectation>& tests, cons
   const uint64_t jobs = std::min<uint64_t>(request.jobs.value_or(request.job->cores()), tests.size());
   model::ThreadPool(static_cast<uint32_t>(jobs)).run([&](uint32_t /*member*/) {
     for (size_t i = next.fetch_add(rankCount); i < tests.size(); i = next.fetch_add(rankCount))
-      outcomes[i] = runTest(tests[i], limits);
+      outcomes[i] = runTest(tests[i], request);
   });
   if (rankCount > 1) gatherOutcomes(outcomes, ranks, limits);
   return outcomes;

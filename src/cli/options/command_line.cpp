@@ -26,6 +26,7 @@ using model::InputError;
 constexpr const char* usage = R"(Turnstile checks every execution of a GPU barrier program.
 
   verify TARGET [OPTION...] [-- ARGUMENT...]   check every execution
+  verify fix TARGET [--trim]                   a diff that makes it verify, or drops needless barriers
   verify list                                  the built-in models and their inputs
   verify show TARGET [--graphviz]              the state machines
   verify run TARGET [--seed N]                 one random execution, with the program's output
@@ -52,10 +53,12 @@ Examples:
   verify dot --THREADS=1..4                find the block size that breaks it
   verify dot-divergent                     see a barrier-divergence report
   verify sum.cu --timeout 60 -- 1024       check a CUDA program that is given one argument
+  verify fix sum.cu | patch -p0            add the barrier that it lacks
   verify show scan --graphviz | dot -Tsvg > scan.svg
 )";
 
-constexpr std::array<std::pair<std::string_view, Command>, 6> commandWords = {{{"list", Command::List},
+constexpr std::array<std::pair<std::string_view, Command>, 7> commandWords = {{{"fix", Command::Fix},
+                                                                               {"list", Command::List},
                                                                                {"compare", Command::Check},
                                                                                {"show", Command::Show},
                                                                                {"run", Command::Run},
@@ -243,6 +246,10 @@ class Parser {
       break;
     }
     const Command command = request_.command;
+    if (command == Command::Fix && !targets.empty() && targets.front() == "compare") {
+      request_.comparison.emplace();
+      targets.erase(targets.begin());
+    }
     if (command == Command::List && !targets.empty()) throw InputError(word + " takes no target");
     if (command != Command::List && !request_.comparison && targets.empty()) {
       throw InputError(fmt::format("{} needs {}; see `verify --help`", word,
@@ -251,7 +258,8 @@ class Parser {
                                                                 : "a model or a file"));
     }
     applyOptions(word);
-    const bool compiles = command == Command::Check || command == Command::Show || command == Command::Run;
+    const bool compiles =
+        command == Command::Check || command == Command::Fix || command == Command::Show || command == Command::Run;
     if (!compiles && !request_.compilerFlags.empty())
       throw InputError(fmt::format("{} does not apply to {}", request_.compilerFlags.front(), word));
     if (request_.comparison) assignSides();

@@ -97,18 +97,18 @@ void addSourceOptions(Table& table, Request& request) {
   // These two are declared for the help alone. All flags of compilers are read when the files are.
   table.value("-D", "NAME[=V]", "Define a macro", {}, nullptr);
   table.value("-I", "DIR", "Look for included files there", {}, nullptr);
-  table.value("-p", "PATH", "Build as this compile_commands.json, or the one in this folder, says", {Check, Show, Run},
-              [&](auto& text) { request.buildFolder = text; });
-  table.value("--language", "L", "Read files as this language, whatever their extension", {Check, Show, Run},
+  table.value("-p", "PATH", "Build as this compile_commands.json, or the one in this folder, says",
+              {Check, Fix, Show, Run}, [&](auto& text) { request.buildFolder = text; });
+  table.value("--language", "L", "Read files as this language, whatever their extension", {Check, Fix, Show, Run},
               [&](auto& text) { source.language = languageNamed(text); });
-  table.value("--build-options", "OPTIONS", "For OpenCL C, as clBuildProgram takes them", {Check, Show, Run},
+  table.value("--build-options", "OPTIONS", "For OpenCL C, as clBuildProgram takes them", {Check, Fix, Show, Run},
               [&](auto& text) { source.buildOptions += " " + text; });
   table.value("--sub-group-size", "N", "Of OpenCL's sub-groups (default: each that a device may choose)",
-              {Check, Show, Run}, [&](auto& text) { source.subGroupSize = parseSubGroupSize(text); });
+              {Check, Fix, Show, Run}, [&](auto& text) { source.subGroupSize = parseSubGroupSize(text); });
 }
 
 void addKernelOptions(Table& table, Request& request) {
-  const Commands commands{Command::Check, Command::Show, Command::Run};
+  const Commands commands{Command::Check, Command::Fix, Command::Show, Command::Run};
   table.group = "A kernel or a host function checked alone";
   frontend::KernelRequest& kernel = request.source.kernel;
   table.value("--kernel", "NAME", "This kernel, perhaps with template arguments (default: each)", commands,
@@ -136,14 +136,15 @@ void addKernelOptions(Table& table, Request& request) {
 
 void addComparisonOptions(Table& table, Request& request) {
   table.group = "A comparison";
-  table.value("--output", "NAME", "Compare this buffer or $output (default: each)", {Command::Check},
+  table.value("--output", "NAME", "Compare this buffer or $output (default: each)", {Command::Check, Command::Fix},
               [&](auto& text) { comparison(request, "--output").outputs.push_back(text); });
   for (size_t index = 0; index < 2; ++index) {
     using Side = Comparison::Side;
     const auto add = [&](const std::string& suffix, const char* placeholder, const std::string& what,
                          const std::function<void(Side&, const std::string&)>& set) {
       const std::string name = (index == 0 ? "--spec" : "--impl") + suffix;
-      table.value(name, placeholder, fmt::format("{} {}", what, frontend::sideNames.at(index)), {Command::Check},
+      table.value(name, placeholder, fmt::format("{} {}", what, frontend::sideNames.at(index)),
+                  {Command::Check, Command::Fix},
                   [&request, name, index, set](auto& text) { set(comparison(request, name).sides.at(index), text); });
     };
     add("", "FILE", "A file of", [](Side& side, auto& text) { side.files.push_back(text); });
@@ -159,46 +160,50 @@ void addSearchOptions(Table& table, Request& request) {
   using enum Command;
   Options& options = request.source.options;
   table.group = "Checks";
-  table.value("--check", "KIND,...", "Turn checks on", {Check, Run},
+  table.value("--check", "KIND,...", "Turn checks on", {Check, Fix, Run},
               [&](auto& text) { setChecks(request, text, true); });
-  table.value("--no-check", "KIND,...", "Turn checks off", {Check, Run},
+  table.value("--no-check", "KIND,...", "Turn checks off", {Check, Fix, Run},
               [&](auto& text) { setChecks(request, text, false); });
-  table.value("--allow", "RULE,...", "same-value-writes, early-exit, warp-lockstep, volatile-sync", {Check, Run},
+  table.value("--allow", "RULE,...", "same-value-writes, early-exit, warp-lockstep, volatile-sync", {Check, Fix, Run},
               [&](auto& text) { allow(request, text); });
+  table.flag("--no-suppressions", "Report the findings that comments accept too", {Check, Fix, Run, Test},
+             [&] { request.ignoresSuppressions = true; });
 
   table.group = "Search";
-  table.flag("--no-reduction", "Interleave at every shared access: slow, for reference", {Check},
+  table.flag("--no-reduction", "Interleave at every shared access: slow, for reference", {Check, Fix},
              [&] { options.reduction = false; });
-  table.value("--max-violations", "N", "Stop after N distinct violations (default 1)", {Check, Run}, [&](auto& text) {
-    options.maxViolations = static_cast<uint32_t>(parseCount("--max-violations", text, INT32_MAX));
-  });
-  table.value("--seed", "N", "Choose the execution of `run`", {Check, Run}, [&](auto& text) {
+  table.value("--max-violations", "N", "Stop after N distinct violations (default 1)", {Check, Fix, Run},
+              [&](auto& text) {
+                options.maxViolations = static_cast<uint32_t>(parseCount("--max-violations", text, INT32_MAX));
+              });
+  table.value("--seed", "N", "Choose the execution of `run`", {Check, Fix, Run}, [&](auto& text) {
     request.seed = parseNumber<uint64_t>("--seed", text, 0, UINT64_MAX, "a whole number");
   });
-  table.value("--jobs", "N", "Use at most N workers (default: all cores)", {Check, Run, Test},
+  table.value("--jobs", "N", "Use at most N workers (default: all cores)", {Check, Fix, Run, Test},
               [&](auto& text) { request.jobs = parseCount("--jobs", text, 4096); });
 
   table.group = "Limits (reaching one gives `unknown`)";
-  table.value("--timeout", "SECONDS", "Wall time, compiling included", {Check, Show, Run, Replay, Test},
+  table.value("--timeout", "SECONDS", "Wall time, compiling included", {Check, Fix, Show, Run, Replay, Test},
               [&](auto& text) {
                 options.timeoutSeconds = parseNumber("--timeout", text, 1e-9, 1e9, "a positive number of seconds");
               });
-  table.value("--max-memory", "SIZE", "Such as 512M or 4G (default: most of the machine's)", {Check, Run, Replay, Test},
-              [&](auto& text) { options.maxMemoryBytes = parseSize(text); });
-  table.value("--max-states", "N", "Distinct states", {Check, Run},
+  table.value("--max-memory", "SIZE", "Such as 512M or 4G (default: most of the machine's)",
+              {Check, Fix, Run, Replay, Test}, [&](auto& text) { options.maxMemoryBytes = parseSize(text); });
+  table.value("--max-states", "N", "Distinct states", {Check, Fix, Run},
               [&](auto& text) { options.maxStates = parseCount("--max-states", text); });
-  table.value("--max-laps", "N", "Iterations of a loop over an input that has no bound", {Check}, [&](auto& text) {
+  table.value("--max-laps", "N", "Iterations of a loop over an input that has no bound", {Check, Fix}, [&](auto& text) {
     options.maxLaps = static_cast<uint32_t>(std::min<uint64_t>(parseCount("--max-laps", text), UINT32_MAX));
   });
-  table.value("--max-depth", "N", "Transitions on one path", {Check, Run},
+  table.value("--max-depth", "N", "Transitions on one path", {Check, Fix, Run},
               [&](auto& text) { options.maxDepth = parseCount("--max-depth", text); });
 }
 
 void addOutputOptions(Table& table, Request& request) {
   using enum Command;
   table.group = "Output";
-  table.flag("--json", "Print one JSON object and nothing else", {Check, Run, Replay}, [&] { request.json = true; });
-  table.flag("--quiet", "Leave out schedules, statistics and progress", {Check, Run, Replay},
+  table.flag("--json", "Print one JSON object and nothing else", {Check, Fix, Run, Replay},
+             [&] { request.json = true; });
+  table.flag("--quiet", "Leave out schedules, statistics and progress", {Check, Fix, Run, Replay},
              [&] { request.quiet = true; });
   table.flag("--min", "Find the smallest inputs, then the shortest schedule", {Check},
              [&] { request.source.options.shortest = true; });
@@ -207,6 +212,8 @@ void addOutputOptions(Table& table, Request& request) {
   table.flag("--printf", "Show the program's output: in a check, that of one execution", {Check, Run},
              [&] { request.enablePrintf = true; });
   table.flag("--no-printf", "Hide the program's output", {Check, Run}, [&] { request.enablePrintf = false; });
+  table.flag("--trim", "Make `fix` list the barriers that can be removed or weakened", {Fix},
+             [&] { request.trims = true; });
   table.flag("--graphviz", "Make `show` print a graph", {Show}, [&] { request.graphviz = true; });
   table.value("--trace", "FILE", "Save the counterexample for `verify replay`", {Check},
               [&](auto& text) { request.traceFile = text; });
@@ -214,7 +221,7 @@ void addOutputOptions(Table& table, Request& request) {
               [&](auto& text) { request.htmlFile = text; });
   table.value("--state-graph", "FILE", "Write the states of a small search for Graphviz", {Check},
               [&](auto& text) { request.stateGraphFile = text; });
-  table.value("--sarif", "FILE", "Write a SARIF report too", {Check, Run, Replay},
+  table.value("--sarif", "FILE", "Write a SARIF report too", {Check, Fix, Run, Replay},
               [&](auto& text) { request.sarifFile = text; });
   table.value("--junit", "FILE", "Write a JUnit report too", {Check, Run, Replay, Test},
               [&](auto& text) { request.junitFile = text; });

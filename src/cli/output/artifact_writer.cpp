@@ -27,7 +27,7 @@ using model::InputError;
 template <typename Work>
 std::string withProgram(const Request& request, const std::shared_ptr<frontend::Survey>& survey, Work work) try {
   const Sources sources = configurationsOf(request).at(request.build.configuration);
-  return withExtensions(programOf(request, sources, survey), work);
+  return withExtensions(programOf(request, sources, survey), request, work);
 } catch (const std::runtime_error& error) {
   return error.what();
 }

@@ -63,13 +63,14 @@ void ClangSession::rewordHeadersOf(const fs::path& file) {
     std::error_code ignored;
     const fs::path path = fs::weakly_canonical(name, ignored);
     if (request_->isRuntimeFile(name) || !seen.insert(path).second) continue;
-    std::string text = system::readText(name);
+    std::string text = request_->textOf(name);
     const auto place = std::ssize(pending);
     for (const llvm::StringRef line : llvm::split(text, '\n')) {
       if (auto header = headerIncludedBy(line.ltrim(), name, request_->flagsOf(file)))
         pending.insert(pending.begin() + place, std::move(*header));
     }
-    if (!files_.contains(path) && answers_.reword(text)) rewordedAhead_.try_emplace(path, name, std::move(text), true);
+    if (!files_.contains(path) && (answers_.reword(text) || request_->replacementOf(name) != nullptr))
+      rewordedAhead_.try_emplace(path, name, std::move(text), true);
   }
 }
 
@@ -81,11 +82,11 @@ ClangSession::File* ClangSession::fileNamed(const std::string& name) {
   std::error_code ignored;
   const auto [entry, isNew] = files_.try_emplace(fs::weakly_canonical(name, ignored));
   if (isNew) {
-    entry->second = {name, system::readText(name)};
+    entry->second = {name, request_->textOf(name)};
     // Clang crashes on it.
     if (isAmong(std::string_view(entry->second.text).substr(0, 2), {"\xFF\xFE", "\xFE\xFF"}))
       throw model::InputError(fmt::format("{} is in UTF-16; save it as UTF-8", name));
-    entry->second.isEdited = answers_.reword(entry->second.text);
+    entry->second.isEdited = answers_.reword(entry->second.text) || request_->replacementOf(name) != nullptr;
     if (entry->second.isEdited && rewordedAhead_.erase(entry->first) == 0) ++filesReworded_;
   }
   if (request_->survey) request_->survey->files.insert(fs::path(entry->second.name).lexically_normal());

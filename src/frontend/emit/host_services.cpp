@@ -23,7 +23,7 @@ constexpr uintmax_t maxFileMebibytes = 256;
 // Each file is read once, so that every execution sees the same contents.
 class Files {
  public:
-  explicit Files(const SourceRequest& request) : folders_{fs::path()} {
+  explicit Files(const SourceRequest& request) : request_(request), folders_{fs::path()} {
     for (const fs::path& source : request.files) folders_.push_back(source.parent_path());
   }
 
@@ -39,6 +39,7 @@ class Files {
       const fs::path path = folder / name;
       std::error_code error;
       if (name.empty() || !fs::exists(path, error)) continue;
+      if (const std::string* replacement = request_.replacementOf(path)) return *replacement;
       const uintmax_t size = fs::file_size(path, error);
       if (error) call.unsupported(fmt::format("reading `{}`, which is not a regular file", name));
       if (size > maxFileMebibytes << 20) {
@@ -50,6 +51,7 @@ class Files {
     return std::nullopt;
   }
 
+  SourceRequest request_;
   std::vector<fs::path> folders_;
   std::mutex mutex_;
   std::map<std::string, std::optional<std::string>> contents_;

@@ -12,7 +12,6 @@
 #include "frontend/harness/annotations.h"
 #include "frontend/process.h"
 #include "frontend/text.h"
-#include "system/text_file.h"
 
 namespace turnstile::frontend::ir::opencl {
 namespace {
@@ -163,8 +162,10 @@ Compilation compileFile(const SourceRequest& request, const fs::path& file, std:
   if (!folder.empty()) flags.push_back("-I" + (folder / "").string());
 
   ClangSession session(request);
+  // The kernels of a launch file are neither a file of the request nor a header.
+  if (request.replacementOf(file) != nullptr) session.fileNamed(file);
   const Compilation withAll = compileFor(family::all, session, file, flags);
-  const std::string own = system::readText(file);
+  const std::string own = request.textOf(file);
   std::vector<std::string_view> texts{own};
   for (const auto& [path, header] : session.files()) {
     if (header.name != request.files.front()) texts.push_back(header.text);

@@ -168,7 +168,7 @@ model::Program extend(const Compiler& compiler, const std::string& source, const
   Build build{.source = source, .options = options};
   // A length often counts the terminator too.
   const std::string_view text = std::string_view(source).substr(0, source.find_last_not_of('\0') + 1);
-  build.origin = findOrigin(text, possibleOrigins(compiler));
+  build.origin = findOrigin(text, possibleOrigins(compiler), parts.request);
   build.name =
       build.origin.isWholeFile ? build.origin.file : fmt::format("<OpenCL source {}>", parts.builds.size() + 1);
   SourceRequest request = parts.request;

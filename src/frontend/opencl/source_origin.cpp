@@ -44,7 +44,8 @@ void follow(const Lines& text, const Lines& file, int64_t from, int64_t to, int6
 
 }  // namespace
 
-SourceOrigin findOrigin(std::string_view text, const std::vector<std::filesystem::path>& candidates) {
+SourceOrigin findOrigin(std::string_view text, const std::vector<std::filesystem::path>& candidates,
+                        const SourceRequest& request) {
   const Lines lines = linesOf(text);
   // The longest line that has no escapes as a literal is the least likely to be found by chance.
   const auto anchor = std::ranges::max_element(lines, {}, [](std::string_view line) {
@@ -54,7 +55,10 @@ SourceOrigin findOrigin(std::string_view text, const std::vector<std::filesystem
   for (const std::filesystem::path& candidate : candidates) {
     std::error_code error;
     if (anchor == lines.end() || std::filesystem::file_size(candidate, error) > maxFileBytes) continue;
-    const std::string contents = (std::ostringstream() << std::ifstream(candidate, std::ios::binary).rdbuf()).str();
+    const std::string* replacement = request.replacementOf(candidate);
+    const std::string contents =
+        replacement != nullptr ? *replacement
+                               : (std::ostringstream() << std::ifstream(candidate, std::ios::binary).rdbuf()).str();
     if (contents == text) return {.file = candidate.string(), .isWholeFile = true};
     const Lines file = linesOf(contents);
     for (int64_t at = 0; at < std::ssize(file); ++at) {

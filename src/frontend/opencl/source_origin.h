@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/source_request.h"
 #include "model/ir/program.h"
 
 namespace turnstile::frontend::ir::opencl {
@@ -23,7 +24,8 @@ struct SourceOrigin {
   std::map<uint32_t, Line> lines;  // those of the text that were found there
 };
 
-SourceOrigin findOrigin(std::string_view text, const std::vector<std::filesystem::path>& candidates);
+SourceOrigin findOrigin(std::string_view text, const std::vector<std::filesystem::path>& candidates,
+                        const SourceRequest& request);
 
 // Moves the positions in the file `name`, which does not exist, to their origin.
 void relocate(model::Program& program, const std::string& name, const SourceOrigin& origin);

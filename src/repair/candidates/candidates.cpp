@@ -1,0 +1,88 @@
+#include "repair/candidates/candidates.h"
+
+#include <algorithm>
+
+#include "repair/candidates/costs.h"
+#include "repair/candidates/divergence.h"
+#include "repair/candidates/fences.h"
+#include "repair/candidates/race.h"
+#include "repair/candidates/synchronization.h"
+
+namespace turnstile::repair {
+namespace {
+
+using Lack = RaceCause::Lack;
+
+Race raceBetween(std::vector<Path> earlier, std::vector<Path> later, const RaceCause& cause, const Sources& sources,
+                 const Changes& made) {
+  Race race{&sources, &made, cause, std::move(earlier), std::move(later)};
+  if (race.earlier.empty() && !race.later.empty()) {
+    // The other access is the end of the memory's life, which no statement stands for.
+    race.earlier = race.later;
+    std::ranges::transform(deviceParts(race.later), std::back_inserter(race.forward), routeFrom);
+    return race;
+  }
+  if (race.later.empty()) return race;
+  // One of OpenCL's copies is a task of its own, but it is the work-group that orders it.
+  if (isOpenClCopy(*race.earlier.front().back()) || isOpenClCopy(*race.later.front().back()))
+    race.cause.span = RaceCause::Span::Block;
+  race.forward = routesBetween(deviceParts(race.earlier), deviceParts(race.later));
+  race.backward = routesBetween(deviceParts(race.later), deviceParts(race.earlier));
+  return race;
+}
+
+void addCuresOfRace(const Race& race, Candidates& candidates) {
+  if (race.cause.lack == Lack::ProxyFence) return addProxyFences(race, candidates);
+  for (const auto add : {addBarriers, addBarrierFlags, addWiderScopes, addWaitsForCopies, addHostWaits})
+    add(race, candidates);
+  if (race.cause.lack != Lack::AtomicScope) addFences(race, candidates);
+  addBlockBarriers(deviceParts(race.earlier), launchesOnDevice(race.later), race, candidates);
+  // One thread has passed a barrier at which the other may lack its part.
+  for (const auto* routes : {&race.forward, &race.backward}) {
+    for (const Route& route : *routes) {
+      for (const Statement* passed : route.passed) {
+        if (syncOf(*passed) == Sync::Counted && passed->parent->owner != nullptr)
+          addMissingArrivals(pathsTo(*passed).front(), candidates);
+      }
+    }
+  }
+}
+
+// Atomics do not race, so a barrier that is missing between two shows only in what goes wrong later.
+void addBarriersBetweenAtomics(const Sources& sources, const Changes& made, Candidates& candidates) {
+  const std::vector<const Statement*> atomics = atomicStatementsOf(sources);
+  for (size_t index = 0; index < atomics.size(); ++index) {
+    const Statement& next = *atomics[std::min(index + 1, atomics.size() - 1)];
+    const RaceCause cause{.span = RaceCause::Span::Block, .isInSharedMemory = true};
+    const Race race = raceBetween(pathsTo(*atomics[index]), pathsTo(next), cause, sources, made);
+    if (!race.earlier.empty() && !race.later.empty()) addBarriers(race, candidates);
+  }
+  std::erase_if(candidates, [](const Candidate& candidate) { return candidate.penalty >= penalty::lastResort; });
+}
+
+}  // namespace
+
+Candidates candidatesFor(const Violation& violation, const Sources& sources, const Changes& made) {
+  using enum ViolationKind;
+  Candidates candidates;
+  if (violation.race && violation.locations.size() == 2) {
+    const Race race = raceBetween(pathsTo(violation.locations.back(), sources),
+                                  pathsTo(violation.locations.front(), sources), *violation.race, sources, made);
+    if (!race.earlier.empty() && !race.later.empty()) addCuresOfRace(race, candidates);
+    return candidates;
+  }
+  if (violation.kind == BarrierDivergence || violation.kind == Deadlock || violation.kind == WarpMask) {
+    for (const Location& location : violation.locations) {
+      for (const Path& path : deviceParts(pathsTo(location, sources))) {
+        addMovesOfBarrier(path, candidates);
+        addMissingArrivals(path, candidates);
+      }
+    }
+  }
+  if (violation.kind == ApiMisuse) addWaitsForOpenClCopies(sources, candidates);
+  if (candidates.empty() && (violation.kind == Assertion || violation.kind == Deadlock))
+    addBarriersBetweenAtomics(sources, made, candidates);
+  return candidates;
+}
+
+}  // namespace turnstile::repair

@@ -1,0 +1,21 @@
+// The changes that might remove a violation, from its places and the statements around them.
+#pragma once
+
+#include <vector>
+
+#include "repair/text/patch.h"
+
+namespace turnstile::repair {
+
+struct Candidate {
+  Change change;
+  int cost = 0;
+  int penalty = 0;
+};
+
+using Candidates = std::vector<Candidate>;
+
+// The program has the violation although the changes `made` were made. Its positions are in the files as they are.
+Candidates candidatesFor(const Violation& violation, const Sources& sources, const Changes& made);
+
+}  // namespace turnstile::repair

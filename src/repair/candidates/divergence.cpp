@@ -1,0 +1,126 @@
+#include "repair/candidates/divergence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "repair/candidates/costs.h"
+#include "repair/candidates/guards.h"
+#include "repair/candidates/synchronization.h"
+
+namespace turnstile::repair {
+namespace {
+
+using Kind = Statement::Kind;
+
+// Whether nothing of `outer` comes after the statement, or before it.
+bool isAtEdge(const Statement& statement, const Statement& outer, bool isAtEnd) {
+  if (&statement == &outer) return true;
+  const size_t edge = isAtEnd ? statement.parent->statements.size() - 1 : 0;
+  return statement.index == edge && statement.parent->owner != nullptr &&
+         isAtEdge(*statement.parent->owner, outer, isAtEnd);
+}
+
+// The barrier, and its twin in the other arm: the last one there, or the first.
+std::vector<const Statement*> barriersToMerge(const Statement& barrier, const Statement& cause, bool isAtEnd) {
+  std::vector<const Statement*> barriers{&barrier};
+  for (const Block* arm : cause.blocks) {
+    std::vector<const Statement*> ofArm;
+    for (const Statement* statement : arm->statements) {
+      for (const Statement* inner : statementsWithin(*statement)) {
+        if (&inner->function() == &barrier.function() && syncOf(*inner) == syncOf(barrier)) ofArm.push_back(inner);
+      }
+    }
+    if (!ofArm.empty() && std::ranges::count(ofArm, &barrier) == 0)
+      barriers.push_back(isAtEnd ? ofArm.back() : ofArm.front());
+  }
+  return barriers;
+}
+
+Change moved(const Statement& barrier, const Statement& cause, bool isAfter) {
+  const std::string text = copyOf(barrier);
+  Change change{insertion(isAfter ? gapAfter(cause) : gapBefore(cause), text, syncOf(barrier)),
+                fmt::format("move `{}` to {} the {}", text, isAfter ? "after" : "before",
+                            cause.kind == Kind::Loop ? "loop" : "branch")};
+  for (const Statement* each : barriersToMerge(barrier, cause, isAfter)) {
+    const Edit edit = removal(*each);
+    if (edit.begin <= cause.begin() && cause.end() <= edit.end)
+      return {{replacement(*edit.file, cause.words, text)}, fmt::format("take `{}` out of the branch", text)};
+    change.edits.push_back(edit);
+  }
+  return change;
+}
+
+// A barrier that is counted may be arrived at without waiting.
+std::vector<std::string> arrivalsAt(const Statement& barrier) {
+  const std::string text = copyOf(barrier);
+  std::vector<std::string> arrivals{text};
+  for (const auto& [waits, arrives] : {std::pair("bar.sync", "bar.arrive"), std::pair("barrier.sync", "barrier.arrive"),
+                                       std::pair("bar.arrive", "bar.sync")}) {
+    const size_t at = text.find(waits);
+    if (at != std::string::npos)
+      arrivals.push_back(std::string(text).replace(at, std::string_view(waits).size(), arrives));
+  }
+  return arrivals;
+}
+
+}  // namespace
+
+void addMovesOfBarrier(const Path& waiting, Candidates& candidates) {
+  const auto found =
+      std::ranges::find_if(waiting, [](const Statement* statement) { return isBarrier(syncOf(*statement)); });
+  if (found == waiting.end() || syncOf(**found) == Sync::Counted) return;
+  const Statement& barrier = **found;
+  int penalty = 0;
+  for (const Statement* cause : causesOfDivergenceAt(gapBefore(barrier))) {
+    const bool isAround = cause->end() >= barrier.end();
+    // A loop with a barrier more often has too few of them than too many.
+    const int ofCause = penalty + (cause->kind == Kind::Loop ? penalty::inBranch : 0);
+    for (const bool isAfter : {true, false}) {
+      const bool isEasy = isAround ? isAtEdge(barrier, *cause, isAfter) : barrier.index == cause->index + 1;
+      if (isAround || !isAfter)
+        candidates.push_back({moved(barrier, *cause, isAfter), cost::move, ofCause + (isEasy ? 0 : penalty::unlikely)});
+    }
+    if (std::optional<Change> change = withGuards(*cause, nullptr))
+      candidates.push_back({std::move(*change), cost::guards, ofCause});
+    if (isAround && syncOf(barrier) == Sync::Block && hasWarpBarrier(barrier.function()) &&
+        mentions(cause->head, {"32", "*@(warp|Warp|WARP)*"})) {
+      const Edit edit = replacement(*barrier.function().file, barrier.words, "__syncwarp();");
+      candidates.push_back(
+          {{{edit}, fmt::format("replace `{}` with `{}`", copyOf(barrier), edit.text)}, cost::warpBarrier, ofCause});
+    }
+    penalty += penalty::inCallee;
+  }
+}
+
+void addMissingArrivals(const Path& waiting, Candidates& candidates) {
+  for (const Statement* barrier : waiting) {
+    if (syncOf(*barrier) != Sync::Counted && syncOf(*barrier) != Sync::Warp) continue;
+    const Function& function = barrier->function();
+    const std::vector<std::string> arrivals = arrivalsAt(*barrier);
+    for (const Block& block : function.file->blocks) {
+      if (block.function != &function || block.owner == nullptr || !block.owner->isCompiled()) continue;
+      // The threads that do not come are most likely those in the other arm.
+      const bool isOwn = std::ranges::count(waiting, &block, &Statement::parent) > 0;
+      const Statement* outer = block.owner;
+      while (outer != nullptr && std::ranges::count(waiting, outer) == 0) outer = outer->parent->owner;
+      const bool isInOtherArm = !isOwn && outer != nullptr && outer->blocks.size() == 2;
+      const bool isInLoop = block.owner->kind == Kind::Loop;
+      const bool waitsInLoop = barrier->parent->owner != nullptr && barrier->parent->owner->kind == Kind::Loop;
+      const int penalty = (isInOtherArm ? 0 : penalty::unlikely) + (isOwn ? penalty::unlikely : 0) +
+                          (isInLoop == waitsInLoop ? 0 : penalty::aroundLoop);
+      for (size_t index = 0; index <= block.statements.size(); ++index) {
+        int price = cost::countedBarrier;
+        for (const std::string& arrival : arrivals) {
+          candidates.push_back({addition({&block, index}, arrival, syncOf(*barrier)),
+                                std::exchange(price, price + cost::oneStep),
+                                penalty + penaltyForDistance(index, block.statements.size())});
+        }
+      }
+    }
+    return;
+  }
+}
+
+}  // namespace turnstile::repair

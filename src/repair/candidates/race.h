@@ -1,0 +1,35 @@
+// A data race in terms of the source's statements, and each kind of change that may remove it.
+#pragma once
+
+#include "repair/candidates/candidates.h"
+#include "repair/candidates/routes.h"
+
+namespace turnstile::repair {
+
+struct Race {
+  const Sources* sources = nullptr;
+  const Changes* made = nullptr;
+  RaceCause cause;
+  // The ways to each access, from the host.
+  std::vector<Path> earlier;
+  std::vector<Path> later;
+  // In device code, from the earlier access to the later one, and the other way.
+  std::vector<Route> forward;
+  std::vector<Route> backward;
+};
+
+void addBarriers(const Race& race, Candidates& candidates);
+// Where one thread of a block speaks for the others: between their access and its atomic or launch, in device code.
+void addBlockBarriers(const std::vector<Path>& from, const std::vector<Path>& to, const Race& race,
+                      Candidates& candidates);
+void addBarrierFlags(const Race& race, Candidates& candidates);
+void addFences(const Race& race, Candidates& candidates);
+void addProxyFences(const Race& race, Candidates& candidates);
+void addWiderScopes(const Race& race, Candidates& candidates);
+void addWaitsForCopies(const Race& race, Candidates& candidates);
+void addHostWaits(const Race& race, Candidates& candidates);
+
+// For a kernel that ends before it has waited for one.
+void addWaitsForOpenClCopies(const Sources& sources, Candidates& candidates);
+
+}  // namespace turnstile::repair

@@ -1,0 +1,258 @@
+// Repair guided by counterexamples. Each violation gives a set of changes, one of which should remove
+// it. The cheapest set that has one for every violation so far is made and checked, and what that check finds is added.
+// A violation in a change's own text rules that change out.
+//
+// Only a check of the changed source makes a repair, so the guesses here cannot make a wrong one. They decide how soon
+// one is found, and the fewest changes are the fewest among them.
+#include "repair/repair.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "repair/candidates/candidates.h"
+#include "repair/candidates/costs.h"
+#include "repair/hitting_set.h"
+#include "repair/trials.h"
+
+namespace turnstile::repair {
+namespace {
+
+// With the work between them, these take at most 20 times as long as one.
+constexpr uint32_t maxChecks = 18;
+static_assert(maxChecks <= maxViolationsHit);
+// Checks that say nothing of where to go on. One that is `unknown` may have been long.
+constexpr size_t maxDeadEnds = 3;
+// A fault stops only its thread, so a search for more violations goes on to the race that caused it.
+constexpr uint32_t violationsToFindRace = 4;
+constexpr uint64_t statesToFindRace = 2000;
+
+// Whether the threads that miss the first gap miss the other too.
+bool comesUnder(const Gap& gap, const Gap& other) {
+  if (other.block != gap.block) return other.block->owner != nullptr && comesUnder(gap, gapBefore(*other.block->owner));
+  for (size_t index = other.index; index < gap.index; ++index) {
+    if (gap.block->statements[index]->mayJump()) return false;
+  }
+  return true;
+}
+
+class Search {
+ public:
+  explicit Search(Trials& trials) : trials_(&trials) {}
+
+  Proposal run(const Result& first) {
+    ChangeSet tried;
+    Trials::Report report{first};
+    while (report.result.verdict != Verdict::Verified) {
+      learn(tried, report);
+      const std::optional<ChangeSet> next = mayGoOn() ? nextSet() : std::nullopt;
+      if (!next) return failure(report.result);
+      tried = *next;
+      report = trials_->check(changesOf(tried));
+    }
+    economize(tried, report.result);
+    return trials_->propose(changesOf(tried), std::move(report.result));
+  }
+
+ private:
+  [[nodiscard]] bool mayCheck() const { return !trials_->isStopped() && trials_->count() < maxChecks; }
+  [[nodiscard]] bool mayGoOn() const { return mayCheck() && deadEnds_.size() < maxDeadEnds; }
+
+  void learn(const ChangeSet& set, const Trials::Report& report) {
+    failed_.insert(set);
+    const Result& result = report.result;
+    if (result.verdict == Verdict::Error) return refuseWhatIsNew(set);
+    compiled_.insert(set.begin(), set.end());
+    if (result.verdict == Verdict::Unknown) return noteDeadEnd(set, "the check is unknown: " + result.reason);
+    Violation violation = result.violations.front();
+    if (report.culprit != nullptr) return refuse(*report.culprit, violation.kind);
+    if (mayFollowFromRace(violation) && mayCheck()) violation = raceBehind(set, result).value_or(violation);
+
+    Cures cures = curesOf(violation, set);
+    lastViolation_ =
+        fmt::format("{} at {}", nameOf(violation.kind),
+                    violation.locations.empty() ? "no known place" : lineOf(violation.locations.front().position));
+    if (cures.empty()) return noteDeadEnd(set, whyIncurable(violation));
+    addAlternativesToMoves(set, cures);
+    violations_.push_back(std::move(cures));
+  }
+
+  // A statement that has not helped in one place is less likely to in the next.
+  Cures curesOf(const Violation& violation, const ChangeSet& set) {
+    std::set<std::string> places;
+    for (const Location& location : violation.locations) places.insert(placeOf(location.position));
+    std::map<std::string, int>& failures = failuresByPlaces_[places];
+    Cures cures;
+    Candidates candidates = candidatesFor(violation, trials_->sources(), changesOf(set));
+    for (const ChangeId id : set) {
+      const auto isThis = [&](const Candidate& candidate) { return candidate.change.edits == changes_[id].edits; };
+      if (!changes_[id].statement.empty() && std::ranges::any_of(candidates, isThis))
+        ++failures[changes_[id].statement];
+    }
+    for (Candidate& candidate : candidates) {
+      const int penalty = candidate.penalty + (failures[candidate.change.statement] * penalty::unlikely);
+      const ChangeId id = idOf(std::move(candidate));
+      if (!set.contains(id)) cures[id] = std::min(cures.try_emplace(id, penalty).first->second, penalty);
+    }
+    return cures;
+  }
+
+  // To move a barrier can bring a violation, which then goes if something else is done instead.
+  void addAlternativesToMoves(const ChangeSet& set, Cures& cures) const {
+    for (const ChangeId id : set) {
+      if (!changes_[id].statement.empty() || changes_[id].isOfArguments) continue;
+      for (const Cures& earlier : violations_) {
+        for (const auto& [other, penalty] : earlier) {
+          if (earlier.contains(id) && !set.contains(other) && overlap(changes_[id], changes_[other])) cures[other] = 0;
+        }
+      }
+    }
+  }
+
+  static bool mayFollowFromRace(const Violation& violation) {
+    return violation.kind != ViolationKind::DataRace && violation.kind != ViolationKind::BarrierDivergence &&
+           violation.kind != ViolationKind::MemoryLeak;
+  }
+
+  std::optional<Violation> raceBehind(const ChangeSet& set, const Result& result) {
+    const Trial further{.maxViolations = violationsToFindRace,
+                        .maxStates = statesToFindRace + (2 * result.stats.statesSeen)};
+    const std::vector<Violation> all = trials_->check(changesOf(set), further).result.violations;
+    const auto race = std::ranges::find(all, ViolationKind::DataRace, &Violation::kind);
+    return race == all.end() ? std::nullopt : std::optional(*race);
+  }
+
+  [[nodiscard]] std::string whyIncurable(const Violation& violation) const {
+    const std::string what = fmt::format("no barrier, fence, wait or wider scope was found for the {}", lastViolation_);
+    if (!violation.race) return what;
+    const Sources& sources = trials_->sources();
+    const Statement* statement = sources.statementAt(violation.locations.front().position);
+    if (violation.race->span == RaceCause::Span::Grid)
+      return what + ": the threads are in different blocks, and no atomic passes the data between them";
+    if (statement != nullptr && statement == sources.statementAt(violation.locations.back().position))
+      return what + ": both accesses are in one statement";
+    return what;
+  }
+
+  void noteDeadEnd(const ChangeSet& set, const std::string& why) {
+    refused_.push_back(set);
+    deadEnds_.push_back(set.empty() ? why : fmt::format("after the changes ({}), {}", describe(changesOf(set)), why));
+  }
+
+  void refuseWhatIsNew(const ChangeSet& set) {
+    ChangeSet fresh;
+    std::ranges::set_difference(set, compiled_, std::inserter(fresh, fresh.end()));
+    refused_.push_back(fresh.empty() ? set : fresh);
+    // A name that is out of scope here is so in the whole block.
+    if (fresh.size() == 1) misplaced_.emplace_back(&changes_[*fresh.begin()], false);
+  }
+
+  void refuse(const Change& culprit, ViolationKind kind) {
+    refused_.push_back({ids_.at(culprit.edits)});
+    const bool isDivergent =
+        kind == ViolationKind::BarrierDivergence || kind == ViolationKind::WarpMask || kind == ViolationKind::ApiMisuse;
+    if (isDivergent && culprit.sync != Sync::Counted) misplaced_.emplace_back(&culprit, true);
+  }
+
+  // Where some threads miss one barrier, they miss any other that comes under the same conditions.
+  [[nodiscard]] bool isMisplaced(const Change& change) const {
+    return !change.statement.empty() && std::ranges::any_of(misplaced_, [&](const auto& entry) {
+      const auto& [culprit, isDivergent] = entry;
+      const bool isSame = change.statement == culprit->statement;
+      if (!isDivergent)
+        return isSame && change.gap.block == culprit->gap.block && change.gap.index <= culprit->gap.index;
+      const bool isAlike =
+          isSame || (!culprit->statement.empty() && culprit->sync == Sync::Block && change.sync == Sync::Block);
+      return isAlike && comesUnder(culprit->gap, change.gap);
+    });
+  }
+
+  [[nodiscard]] std::optional<ChangeSet> nextSet() const {
+    return cheapestHittingSet(violations_, costs_, [&](const ChangeSet& set) {
+      const auto isIncluded = [&](const ChangeSet& refused) { return std::ranges::includes(set, refused); };
+      const auto isWrong = [&](ChangeId id) {
+        const auto clashes = [&](ChangeId other) { return overlap(changes_[id], changes_[other]) && other != id; };
+        return isMisplaced(changes_[id]) || std::ranges::any_of(set, clashes);
+      };
+      return std::ranges::none_of(refused_, isIncluded) && std::ranges::none_of(set, isWrong);
+    });
+  }
+
+  // One change may also do the work of another, although it was not among the cures of that one's violation. The other
+  // can then go, or give way to a weaker form of itself.
+  void economize(ChangeSet& set, Result& proof) {
+    const auto adoptIfVerified = [&](const ChangeSet& cheaper) {
+      if (failed_.contains(cheaper) || !mayCheck()) return false;
+      Result result = trials_->check(changesOf(cheaper)).result;
+      if (result.verdict != Verdict::Verified) return false;
+      set = cheaper;
+      proof = std::move(result);
+      return true;
+    };
+    for (const ChangeId id : ChangeSet(set)) {
+      ChangeSet cheaper = set;
+      cheaper.erase(id);
+      if (adoptIfVerified(cheaper) || changes_[id].sync != Sync::Wait) continue;
+      for (ChangeId weaker = 0; weaker < changes_.size(); ++weaker) {
+        const Change& change = changes_[weaker];
+        if (change.sync != Sync::Wait || change.gap != changes_[id].gap || costs_[weaker] >= costs_[id]) continue;
+        cheaper.insert(weaker);
+        adoptIfVerified(cheaper);
+        break;
+      }
+    }
+  }
+
+  [[nodiscard]] Proposal failure(const Result& last) const {
+    std::string reason;
+    if (trials_->isStopped()) {
+      reason = last.reason.empty() ? "the search for a repair was stopped" : last.reason;
+    } else if (!deadEnds_.empty()) {
+      reason = deadEnds_.front();
+    } else {
+      reason = fmt::format(
+          "none of the {} sets of changes that were tried makes the program verify; the last violation "
+          "was the {}",
+          failed_.size() - 1, lastViolation_);
+    }
+    return {.reason = std::move(reason), .checks = trials_->count()};
+  }
+
+  ChangeId idOf(Candidate candidate) {
+    const auto [entry, isNew] = ids_.try_emplace(candidate.change.edits, changes_.size());
+    if (isNew) {
+      changes_.push_back(std::move(candidate.change));
+      costs_.push_back(candidate.cost);
+    }
+    return entry->second;
+  }
+
+  [[nodiscard]] Changes changesOf(const ChangeSet& set) const {
+    Changes changes;
+    for (const ChangeId id : set) changes.push_back(&changes_[id]);
+    return changes;
+  }
+
+  Trials* trials_;
+  std::deque<Change> changes_;  // by ChangeId
+  std::vector<int> costs_;
+  std::map<Edits, ChangeId> ids_;
+  std::vector<Cures> violations_;
+  std::set<ChangeSet> failed_;
+  std::map<std::set<std::string>, std::map<std::string, int>> failuresByPlaces_;  // of each statement that was added
+  std::vector<ChangeSet> refused_;                                                // with every superset
+  std::vector<std::pair<const Change*, bool>> misplaced_;  // and whether it diverged, rather than failed to compile
+  ChangeSet compiled_;
+  std::vector<std::string> deadEnds_;
+  std::string lastViolation_;
+};
+
+}  // namespace
+
+Proposal repair(const Outcome& first, frontend::Language language, const Checker& checker) {
+  Trials trials(first, language, checker);
+  return Search(trials).run(first.result);
+}
+
+}  // namespace turnstile::repair

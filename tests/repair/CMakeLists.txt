@@ -1,0 +1,13 @@
+find_package(Python3 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  return()
+endif()
+
+foreach(suite Changes Layout Command Trim)
+  add_test(NAME Fix.${suite} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/fix_test.py ${suite})
+  set_tests_properties(Fix.${suite} PROPERTIES ENVIRONMENT VERIFY=$<TARGET_FILE:verify> TIMEOUT 300)
+endforeach()
+add_test(NAME Fix.RestoresDeletedBarriers
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/delete_barriers.py $<TARGET_FILE:verify>
+          ${PROJECT_SOURCE_DIR}/tests/cases)
+set_tests_properties(Fix.RestoresDeletedBarriers PROPERTIES TIMEOUT 600)
