@@ -1,0 +1,12 @@
+__device__ void send(int value, int* message, int* ready) {
+  *message = value;
+  __threadfence();
+  atomicExch(ready, 1);
+}
+
+__device__ int receive(int* message, int* ready) {
+  while (atomicAdd(ready, 0) == 0) {
+  }
+  __threadfence();
+  return *message;
+}
