@@ -37,7 +37,9 @@ void reduceWithBarrierInBranch(Thread& t, const Array& cache, int64_t threads) {
 
 void reduceWithoutLoopBarrier(Thread& t, const Array& cache, int64_t threads) {
   t.barrier();
-  for (int64_t stride = threads / 2; stride > 0; stride /= 2) addUpperHalf(t, cache, stride);
+  for (int64_t stride = threads / 2; stride > 0; stride /= 2) {
+    t.when(t.id() < stride, [&] { cache[t.id()] += cache[t.id() + stride]; });
+  }
 }
 
 struct Vectors {
@@ -67,12 +69,12 @@ Value blocksFor(Host& host, const Value& n, int64_t threads) {
   return host.select(needed < maxBlocks, needed, maxBlocks);
 }
 
-// With a[i] = i and b[i] = 2i, the product is twice a sum of squares.
+// With a[i] = i + 1 and b[i] = 2(i + 1), the product is twice a sum of squares.
 Vectors ramps(Host& host, const Value& n) {
   const Vectors v{n, host.array("a", Scalar::Real, n), host.array("b", Scalar::Real, n)};
   host.forEach(n, [&](const Value& i) {
-    v.a[i] = i;
-    v.b[i] = 2 * i;
+    v.a[i] = i + 1;
+    v.b[i] = 2 * (i + 1);
   });
   return v;
 }
@@ -80,20 +82,30 @@ Vectors ramps(Host& host, const Value& n) {
 Value sumSquares(const Value& x) { return x * (x + 1) * (2 * x + 1) / 6; }
 
 void assertProductOfRamps(Host& host, const Value& c, const Value& n) {
-  const Value expected = 2 * sumSquares(host.convert(Scalar::Real, n - 1));
+  const Value expected = 2 * sumSquares(host.convert(Scalar::Real, n));
   host.assertThat(c == expected, "the dot product is {}, not {}", {c, expected});
 }
 
-void dotOfRamps(Host& host, const Reduction& reduction) {
+Value anyLength(Host& host) { return host.input("N", 1, host.parameter("N_BOUND")); }
+
+// The search takes this branch first, so a counterexample has a number for every thread.
+Value anyLengthFromTheGreatest(Host& host) {
+  const int64_t bound = host.parameter("N_BOUND");
+  Variable n = host.variable(Scalar::Integer, anyLength(host));
+  host.when(n == bound, [&] { n = bound; });
+  return n;
+}
+
+void dotOfRamps(Host& host, const Reduction& reduction, Value (&length)(Host&)) {
   const int64_t threads = host.parameter("THREADS");
-  const Value n = host.input("N", 1, host.parameter("N_BOUND"));
+  const Value n = length(host);
   const Vectors v = ramps(host, n);
   assertProductOfRamps(host, dotOnDevice(host, v, blocksFor(host, n, threads), threads, reduction), n);
 }
 
 void dotOfAnyVectors(Host& host) {
   const int64_t threads = host.parameter("THREADS");
-  const Value n = host.input("N", 1, host.parameter("N_BOUND"));
+  const Value n = anyLength(host);
   const Vectors v{n, host.arbitraryArray("a", Scalar::Real, n), host.arbitraryArray("b", Scalar::Real, n)};
   const Value c = dotOnDevice(host, v, blocksFor(host, n, threads), threads, reduce);
 
@@ -154,9 +166,9 @@ std::vector<Model> dotVariants() {
   return {
       {"dot-any", "`dot` for arbitrary real vectors, against the sequential sum", inputs, dotOfAnyVectors},
       {"dot-divergent", "`dot` with the loop's barrier inside the `if` (faulty)", inputs,
-       [](Host& host) { dotOfRamps(host, reduceWithBarrierInBranch); }},
+       [](Host& host) { dotOfRamps(host, reduceWithBarrierInBranch, anyLength); }},
       {"dot-no-barrier", "`dot` without the loop's barrier (faulty)", inputs,
-       [](Host& host) { dotOfRamps(host, reduceWithoutLoopBarrier); }},
+       [](Host& host) { dotOfRamps(host, reduceWithoutLoopBarrier, anyLengthFromTheGreatest); }},
       {"dot-strided",
        "Dot product with a barrier made by hand from flags and a counter",
        {{"mBNPG", "the most blocks in the grid", 2, 1, 1024},

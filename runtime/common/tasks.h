@@ -46,6 +46,24 @@ inline __attribute__((always_inline)) __ts_task spawnAfter(Before before, const 
   return __ts_spawn(run, record, name);
 }
 
+// Tells reports which stream or queue a new task belongs to, and whether it follows the one before it there.
+inline __attribute__((always_inline)) __ts_task inStream(__ts_task task, const void* stream, bool isInOrder = true) {
+  __ts_note(__TS_ENQUEUES, "", task, stream, int{isInOrder});
+  return task;
+}
+
+// Tells reports what to call a stream or an event: by the user's variable at `holder`, or else by the literal `kind`.
+template <class Handle>
+inline __attribute__((always_inline)) Handle* named(Handle* handle, const char* kind, const void* holder = nullptr) {
+  __ts_note(__TS_NAMES, kind, handle, holder);
+  return handle;
+}
+
+// Tells reports the name of the kernel that has just been enqueued, so that they have it before it starts.
+inline __attribute__((always_inline)) void nameLaunch(const __ts_kernel& kernel) {
+  __ts_note(__TS_NAMES, "kernel", static_cast<void*>(nullptr), &kernel.name);
+}
+
 // A task that ends when both have. Either may be null.
 inline __attribute__((always_inline)) __ts_task afterBoth(__ts_task first, __ts_task second, const char* name) {
   if (first == nullptr || first == second) return second;

@@ -51,7 +51,7 @@ Array Host::array(std::string_view name, Scalar type, const Argument& count) {
   const Place place = Recorder::placeOf(count);
   Recorder& r = recorder(place);
   const uint32_t elementBytes = engineType(type).bytes();
-  const model::VariableId variable = r.program().variable({std::string(name), model::Space::Unified, elementBytes, {}});
+  const model::VariableId variable = r.program().variable(api::arrayVariable(name, model::Space::Unified, type));
   const Value bytes = convert(Scalar::Integer, count) * Argument(elementBytes, place);
   const auto allocate = [=](Emitter& e) { return e.code.allocate(variable, model::Lifetime::Unchecked, e.in[0]); };
   return Recorder::arrayAt(r.perform(Scalar::Int64, place, {bytes}, allocate), type);

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "model/ir/ids.h"
-#include "model/ir/type.h"
+#include "model/ir/program.h"
 #include "turnstile/value.h"
 
 namespace turnstile::api {
@@ -19,5 +19,15 @@ constexpr bool isUnsigned(Scalar type) {
 }
 
 constexpr bool isFractional(Scalar type) { return type >= Scalar::Float; }
+
+inline model::Variable arrayVariable(std::string_view name, model::Space space, Scalar type) {
+  using enum model::SourceScalar::Notation;
+  const model::Type stored = engineType(type);
+  const auto notation = stored.kind == model::Type::Kind::Float ? Float : isUnsigned(type) ? Unsigned : Signed;
+  return {.name = std::string(name),
+          .space = space,
+          .elementBytes = stored.bytes(),
+          .scalars = {{.bytes = static_cast<uint8_t>(stored.bytes()), .notation = notation}}};
+}
 
 }  // namespace turnstile::api

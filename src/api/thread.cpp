@@ -133,7 +133,7 @@ Array Thread::shared(std::string_view name, Scalar type, int64_t count, Place pl
   if (count < 0 || std::cmp_greater(count, model::maxObjectBytes / bytes)) {
     api::reject(place, "a shared array cannot have " + std::to_string(count) + " elements");
   }
-  const model::VariableId variable = r.program().variable({std::string(name), model::Space::Shared, bytes, {}});
+  const model::VariableId variable = r.program().variable(api::arrayVariable(name, model::Space::Shared, type));
   const model::GlobalId global =
       r.program().global({.variable = variable, .size = static_cast<uint64_t>(count) * bytes});
   return Recorder::arrayAt(

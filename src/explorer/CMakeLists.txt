@@ -8,10 +8,8 @@ turnstile_library(explorer
     counterexample/graph_recorder.cpp
     counterexample/open_arguments.cpp
     counterexample/reexecution.cpp
-    counterexample/schedule_recorder.cpp
     counterexample/shortener.cpp
     counterexample/task_labels.cpp
-    counterexample/timeline_recorder.cpp
     counterexample/trace_recorder.cpp
     counterexample/trace_replay.cpp
     counterexample/trail_replay.cpp
@@ -42,6 +40,16 @@ turnstile_library(explorer
     races/object_history.cpp
     races/phase_order.cpp
     races/race_report.cpp
+    recording/access_log.cpp
+    recording/assertion_log.cpp
+    recording/hang_explainer.cpp
+    recording/memory_log.cpp
+    recording/pipeline_log.cpp
+    recording/schedule_recorder.cpp
+    recording/stream_log.cpp
+    recording/timeline_recorder.cpp
+    recording/timeline_writer.cpp
+    recording/value_printer.cpp
     reduction/canonical_form.cpp
     reduction/footprints.cpp
     reduction/scheduling_points.cpp

@@ -19,7 +19,8 @@ turnstile_library(report
 set_source_files_properties(fix_json.cpp graphviz.cpp html.cpp json.cpp sarif.cpp trace_file.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # The page of --html, with its style and scripts, as one string literal.
-set(scripts page/execution.js page/threads.js page/memory.js page/page.js)
+set(scripts execution threads streams pipelines memory source summary page)
+list(TRANSFORM scripts REPLACE ".+" "page/\\0.js")
 set(script "")
 foreach(file IN LISTS scripts)
   file(READ ${file} text)

@@ -27,7 +27,17 @@ std::string_view adviceOn(ViolationKind kind) {
 }
 
 std::string_view adviceOn(const Violation& violation) {
-  return violation.advice.empty() ? adviceOn(violation.kind) : violation.advice;
+  if (!violation.advice.empty()) return violation.advice;
+  switch (violation.race.value_or(RaceCause()).lack) {
+    using enum RaceCause::Lack;
+    case Wait:
+      return "The asynchronous access may still be in flight: wait for it, and then synchronise with the other thread.";
+    case ProxyFence: return "A barrier does not order the asynchronous proxy: put `fence.proxy.async` between the two.";
+    case AtomicScope: return "Widen the scope of the atomics until each covers both threads.";
+    case AcquireFence: return "Put a fence after the atomic read, or make that read acquire.";
+    case Order: break;
+  }
+  return adviceOn(violation.kind);
 }
 
 }  // namespace turnstile::report

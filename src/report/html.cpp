@@ -22,6 +22,7 @@ constexpr std::string_view dataMark = "EXECUTION_DATA";
 constexpr size_t maxLineLength = 400;
 constexpr uint32_t linesAround = 40;
 constexpr size_t maxInputs = 200;
+constexpr size_t maxAssertions = 50;
 constexpr size_t maxOutput = 4000;
 constexpr size_t roomForPrints = 200'000;  // of all steps together
 
@@ -59,44 +60,98 @@ Json jsonOf(const std::vector<InputValue>& inputs) {
 
 Json jsonOf(const Violation& violation, Sources& sources) {
   Json locations = Json::array();
-  for (const Location& location : violation.locations)
-    locations.push_back(
-        {{"at", sources.place(location.position)}, {"thread", location.thread}, {"note", location.note}});
-  const std::string& output = violation.output;
+  for (const Location& location : violation.locations) {
+    Json callers = Json::array();
+    for (const SourcePosition& caller : location.callers) callers.push_back(sources.place(caller));
+    locations.push_back({{"at", sources.place(location.position)},
+                         {"thread", plainText(location.thread)},
+                         {"note", plainText(location.note)},
+                         {"callers", callers}});
+  }
   return {{"kind", nameOf(violation.kind)},
           {"message", plainText(violation.message)},
           {"advice", adviceOn(violation)},
-          {"output", plainText(output.substr(output.size() - std::min(output.size(), maxOutput)))},
           {"locations", locations}};
+}
+
+Json jsonOf(const std::optional<uint32_t>& index) { return index ? Json(*index) : Json(); }
+
+Json jsonOf(const Timeline::Buffer& buffer) {
+  Json fields = Json::array();
+  for (const auto& [path, offset, bytes] : buffer.fields)
+    fields.push_back({{"path", path}, {"offset", offset}, {"bytes", bytes}});
+  Json changes = Json::array();
+  for (const auto& [step, cell, count, value] : buffer.changes)
+    changes.push_back({step, cell, count, plainText(value)});
+  return {{"name", plainText(buffer.name)},      {"size", buffer.size},     {"elementBytes", buffer.elementBytes},
+          {"innerExtents", buffer.innerExtents}, {"period", buffer.period}, {"fields", fields},
+          {"sharedBy", jsonOf(buffer.sharedBy)}, {"changes", changes}};
+}
+
+Json jsonOf(const std::vector<Timeline::Step>& steps) {
+  Json list = Json::array();
+  const auto isPrint = [](const Timeline::Step& step) { return step.action == Timeline::Action::Print; };
+  const size_t room = roomForPrints / std::max<size_t>(1, std::ranges::count_if(steps, isPrint));
+  for (const Timeline::Step& step : steps) {
+    const bool isCut = isPrint(step) && step.text.size() > room;
+    list.push_back({model::raw(step.action), step.group, step.member, step.place, step.buffer, step.offset, step.size,
+                    plainText(isCut ? step.text.substr(0, room) + "..." : step.text)});
+    if (step.releasedAt) list.back().push_back(*step.releasedAt);
+  }
+  return list;
 }
 
 Json jsonOf(const Timeline& timeline, Sources& sources) {
   Json json = {{"inputs", jsonOf(timeline.inputs)},
+               {"steps", jsonOf(timeline.steps)},
                {"racingSteps", timeline.racingSteps},
                {"stepsLeftOut", timeline.stepsLeftOut},
-               {"leavesOutBlocks", timeline.leavesOutBlocks}};
-  for (const char* key : {"groups", "buffers", "places", "steps"}) json[key] = Json::array();
+               {"leavesOutBlocks", timeline.leavesOutBlocks},
+               {"lanes", timeline.lanes},
+               {"conditions", timeline.conditions},
+               {"unordered", timeline.unordered ? Json(*timeline.unordered) : Json()}};
+  for (const char* key : {"groups", "buffers", "places", "operations", "barriers", "transfers"})
+    json[key] = Json::array();
   for (const Timeline::Group& group : timeline.groups) {
     json["groups"].push_back(
         {{"name", group.name}, {"kernel", group.kernel}, {"extents", group.extents}, {"members", group.members}});
   }
-  for (const Timeline::Buffer& buffer : timeline.buffers) {
-    json["buffers"].push_back({{"name", buffer.name},
-                               {"size", buffer.size},
-                               {"elementBytes", buffer.elementBytes},
-                               {"rowLength", buffer.rowLength},
-                               {"sharedBy", buffer.sharedBy ? Json(*buffer.sharedBy) : Json()}});
+  for (const Timeline::Buffer& buffer : timeline.buffers) json["buffers"].push_back(jsonOf(buffer));
+  for (const auto& [position, caller] : timeline.places)
+    json["places"].push_back(Json::array({sources.place(position), jsonOf(caller)}));
+  for (const Timeline::Operation& operation : timeline.operations) {
+    json["operations"].push_back({{"kind", model::raw(operation.kind)},
+                                  {"lane", operation.lane},
+                                  {"text", operation.text},
+                                  {"place", operation.place},
+                                  {"after", operation.after},
+                                  {"issuedAt", jsonOf(operation.issuedAt)},
+                                  {"steps", operation.steps}});
   }
-  for (const SourcePosition& place : timeline.places) json["places"].push_back(sources.place(place));
-  Json& steps = json["steps"];
-  const auto isPrint = [](const Timeline::Step& step) { return step.action == Timeline::Action::Print; };
-  const size_t room = roomForPrints / std::max<size_t>(1, std::ranges::count_if(timeline.steps, isPrint));
-  for (const Timeline::Step& step : timeline.steps) {
-    const bool isCut = isPrint(step) && step.text.size() > room;
-    steps.push_back({model::raw(step.action), step.group, step.member, step.place, step.buffer, step.offset, step.size,
-                     plainText(isCut ? step.text.substr(0, room) + "..." : step.text)});
+  for (const auto& [name, sharedBy, states] : timeline.barriers) {
+    Json list = Json::array();
+    for (const auto& [step, phase, arrived, expected, receivedBytes, expectedBytes] : states)
+      list.push_back({step, phase, arrived, expected, receivedBytes, expectedBytes});
+    json["barriers"].push_back({{"name", name}, {"sharedBy", jsonOf(sharedBy)}, {"states", list}});
   }
+  for (const auto& [step, completedAt, condition] : timeline.transfers)
+    json["transfers"].push_back({step, jsonOf(completedAt), condition});
   return json;
+}
+
+Json proofOf(const Timeline& timeline, Sources& sources) {
+  Json proof = {{"assertions", Json::array()},
+                {"assertionCount", timeline.assertions.size()},
+                {"checksOn", Json::array()},
+                {"checksOff", Json::array()}};
+  for (const auto& [position, isReached, last, step] : timeline.assertions) {
+    if (proof["assertions"].size() == maxAssertions) break;
+    proof["assertions"].push_back(
+        {{"at", sources.place(position)}, {"isReached", isReached}, {"last", plainText(last)}, {"step", jsonOf(step)}});
+  }
+  for (const ViolationKind kind : allViolationKinds())
+    proof[std::ranges::count(timeline.checks, kind) != 0 ? "checksOn" : "checksOff"].push_back(nameOf(kind));
+  return proof;
 }
 
 }  // namespace
@@ -112,6 +167,10 @@ std::string toHtml(const Page& page) {
                {"assumptions", result.assumptions},
                {"violation", result.violations.empty() ? Json() : jsonOf(result.violations.front(), sources)},
                {"timeline", jsonOf(page.timeline, sources)}};
+  const bool isProved = result.verdict == Verdict::Verified && !page.timeline.checks.empty();
+  data["proof"] = isProved ? proofOf(page.timeline, sources) : Json();
+  const std::string& output = result.violations.empty() ? page.timeline.output : result.violations.front().output;
+  data["output"] = plainText(output.substr(output.size() - std::min(output.size(), maxOutput)));
   data["suppressed"] = Json::array();
   for (const auto& [violation, suppression] : result.suppressed)
     data["suppressed"].push_back(std::string(nameOf(violation.kind)) + " at " + lineOf(suppression.position));

@@ -35,6 +35,12 @@ Json jsonOf(const Violation& violation) {
     Json& entry = schedule.emplace_back(jsonOf(step.position));
     entry["thread"] = step.thread;
     entry["action"] = step.action;
+    entry["accesses"] = Json::array();
+    for (const ScheduledAccess& access : step.accesses) {
+      entry["accesses"]
+          .emplace_back(jsonOf(access.position))
+          .update({{"thread", access.thread}, {"action", access.action}, {"races", access.races}});
+    }
   }
   Json open = Json::array();
   for (const auto& [name, flag] : violation.openArguments)

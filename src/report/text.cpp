@@ -133,22 +133,30 @@ class TextWriter {
     if (schedule.empty()) return;
     const bool isCut = !style_.wholeSchedule && schedule.size() > firstStepsShown + lastStepsShown + 1;
     const auto isShown = [&](size_t i) {
-      return !isCut || i < firstStepsShown || i >= schedule.size() - lastStepsShown;
+      return !isCut || i < firstStepsShown || i >= schedule.size() - lastStepsShown ||
+             std::ranges::any_of(schedule[i].accesses, &ScheduledAccess::races);
     };
     size_t width = 0;
     for (size_t i = 0; i < schedule.size(); ++i) {
-      if (isShown(i)) width = std::max(width, schedule[i].thread.size());
+      if (!isShown(i)) continue;
+      width = std::max(width, schedule[i].thread.size());
+      for (const ScheduledAccess& access : schedule[i].accesses) width = std::max(width, access.thread.size());
     }
+    const auto writeStep = [&](const std::string& number, const auto& step, const std::string& action) {
+      const std::string place = step.position.line == 0 ? "" : "(" + lineOf(step.position) + ")";
+      line(plainText(fmt::format("  {:>5} {:{}}  {}", number, step.thread, width, joined(action, place))));
+    };
     line("  schedule:");
-    for (size_t i = 0; i < schedule.size(); ++i) {
-      const ScheduleStep& step = schedule[i];
-      if (isShown(i)) {
-        const std::string place = step.position.line == 0 ? "" : "(" + lineOf(step.position) + ")";
-        line(plainText(fmt::format("  {:4}. {:{}}  {}", i + 1, step.thread, width, joined(step.action, place))));
-      } else if (i == firstStepsShown) {
-        line(fmt::format("        ... {} more steps (-showTransitions shows all)",
-                         schedule.size() - firstStepsShown - lastStepsShown));
+    for (size_t i = 0, hidden = 0; i < schedule.size(); ++i) {
+      if (!isShown(i)) {
+        ++hidden;
+        continue;
       }
+      if (hidden != 0)
+        line(fmt::format("        ... {} more steps (-showTransitions shows all)", std::exchange(hidden, 0)));
+      for (const ScheduledAccess& access : schedule[i].accesses)
+        writeStep("", access, "  " + access.action + (access.races ? ", which races" : ""));
+      writeStep(fmt::format("{}.", i + 1), schedule[i], schedule[i].action);
     }
   }
 

@@ -1,32 +1,8 @@
-// The page of --html, in a real browser.
-#include "cli/verify_fixture.h"
+// Moving through the page of --html, and its size.
+#include "counterexamples/page_fixture.h"
 
 namespace turnstile::cli {
 namespace {
-
-constexpr const char* helpers = R"(
-const text = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent).join("|");
-const say = (label, value) => document.getElementById("log").append(`${label}=${value};\n`);
-const press = (key, shiftKey) => dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey }));
-)";
-
-class Page : public Verify {
- protected:
-  // Opens the page at that address, runs the script after the page's own, and gives what it says.
-  std::string browse(const std::string& fragment, const std::string& script) {
-    write("driven.html", read("page.html") + "<pre id=log></pre><script>" + helpers + script + "</script>");
-    const std::string folder = runHere({"pwd"}).output;
-    // The sandbox cannot start as root or in most containers.
-    const ProcessResult browser =
-        runHere({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                 "--disable-component-update", "--password-store=basic", "--no-first-run", "--user-data-dir=profile",
-                 "--window-size=1200,900", "--dump-dom",
-                 "file://" + folder.substr(0, folder.size() - 1) + "/driven.html" + fragment});
-    const size_t begin = browser.output.rfind("<pre id=\"log\">");
-    if (begin == std::string::npos) return browser.errors;
-    return browser.output.substr(begin, browser.output.find("</pre>", begin) - begin);
-  }
-};
 
 TEST_F(Page, StepsThroughARaceAmong256ThreadsAndKeepsTextAsText) {
   write("k.cl", R"(kernel void k(global int* out) {  // </script><img src=x> "quoted" <!-- )"
@@ -69,6 +45,95 @@ TEST_F(Page, StepsThroughARaceAmong256ThreadsAndKeepsTextAsText) {
     EXPECT_THAT(log, HasSubstr(expected));
 }
 
+TEST_F(Page, ReleasedLanesDoNotWaitAndADotOpensItsOwnAccess) {
+  ASSERT_EQ(check("counterexamples/programs/warp.cu").status, 1);
+  expectAll(browse("", R"(
+    say("at the end", text("#waiting li"));
+    for (const dot of [0, 1]) {
+      all("circle.racer")[dot].dispatchEvent(new MouseEvent("click", { bubbles: true }));
+      say("dot", text("#sentence"));
+    }
+    stepTo("thread 2 reads s[18]");
+    say("between", text("#waiting li"));)"),
+            {"at the end=finished: threads 0-3;", "dot=block 0 thread 0 reads s[4], which is 24 (warp.cu:11);",
+             "dot=block 0 thread 4 writes s[4], which is now 64 (warp.cu:10);",
+             "between=waiting at warp.cu:9: threads 0-1;"});
+}
+
+TEST_F(Page, AnAccessOutOfBoundsIsAStepOfItsOwnThread) {
+  ASSERT_EQ(check("counterexamples/programs/oob.cu").status, 1);
+  expectAll(browse("", R"(
+    const place = (selector) => all(selector).map((node) => node.getAttribute("x")).join();
+    say("framed", place("svg rect.now") === place("svg rect.fail") && all("svg rect.now").length);
+    say("outside", text(".cells .outside small"));
+    press("ArrowLeft");
+    say("step", text("#sentence"));)"),
+            {"framed=1;", "outside=8;", "step=block 0 thread 7 tries to read s[8] (oob.cu:7);"});
+}
+
+TEST_F(Page, ATileKeepsItsShapeAndItsThreadsTheirCoordinates) {
+  ASSERT_EQ(check("cases/batched_transpose_bug.cu").status, 1);
+  expectAll(browse("", R"(
+    const tops = all(".tile div").map((cell) => cell.offsetTop);
+    say("row", tops.filter((top) => top === tops[0]).length);
+    say("cell", text(".tile .racer"));
+    say("labels", text("#threads text"));)",
+                   500),
+            {"row=5;", "cell=0,0,117;", "|(0,1)|", "|y = 0|y = 1|y = 2|y = 3"});
+}
+
+TEST_F(Page, OnAPhoneTheFaultyLineIsOnTheFirstScreen) {
+  ASSERT_EQ(check("cases/batched_transpose_bug.cu").status, 1);
+  expectAll(browse("", R"(
+    say("near", all("#source .fault").at(-1).getBoundingClientRect().bottom < 700);
+    say("fits", document.documentElement.scrollWidth <= innerWidth);)",
+                   500),
+            {"near=true;", "fits=true;"});
+}
+
+TEST_F(Page, OfTheDotProductWithoutABarrierHasNumbersAndTheLoop) {
+  ASSERT_EQ(verify("dot-no-barrier --html page.html").status, 1);
+  expectAll(
+      browse("", R"(say("cache", cells("cache")); say("loop", all("#source .fault")[0].previousSibling.textContent);)"),
+      {"cache=28 40 18 32;", "stride /= 2) {;"});
+}
+
+TEST_F(Page, OfAProofHasTheAssertionItsValuesAndTheChecks) {
+  ASSERT_EQ(verify("dot --N=8 --html page.html").status, 0);
+  expectAll(
+      browse(
+          "",
+          R"(say("proved", text("#proved li")); say("summary", text("header p")); say("first", text("#source .now"));)"),
+      {"host.assertThat(c == expected", "compares 280 with 280", "Checks that were on: assertion, data-race,",
+       "Checks that were off: integer-overflow", "partial = 28, 252", "a[i] = i;"});
+}
+
+TEST_F(Page, OfAProofTellsReachedAssertionsFromOthers) {
+  write("k.cu", R"(#include <cassert>
+__global__ void k(unsigned* sum) { atomicAdd(sum, 1000000000u); }
+int main(int count, char**) {
+  unsigned* sum;
+  cudaMallocManaged(&sum, 4), *sum = 0;
+  k<<<1, 3>>>(sum), cudaDeviceSynchronize();
+  assert(*sum == 3000000000u);
+  if (count > 1) assert(*sum == 0);
+})");
+  ASSERT_EQ(verify("k.cu --html page.html").status, 0);
+  expectAll(browse("", R"(say("proved", text("#proved li"));)"),
+            {"compares 3000000000 with 3000000000.|k.cu:8: ", "does not get there.;"});
+}
+
+TEST_F(Page, OfAHangHasTheCallsAndTheValueThatNeverComes) {
+  ASSERT_EQ(check("cases/grid_rendezvous_bug.cu").status, 1);
+  const std::string log =
+      browse("", R"(say("stuck", text("#waiting li")); say("calls", text("#source .caller span"));)");
+  expectAll(log, {"grid_rendezvous_bug.cu:10, called from grid_rendezvous_bug.cu:23: block 0 thread 0 spins here: "
+                  "arrivals[0] is 1, and 0 would",
+                  "block 1 thread 1 waits at this barrier for block 1 thread 0",
+                  "host waits here for kernel trade_places", "calls=21|23;"});
+  EXPECT_THAT(read("page.html"), Not(HasSubstr("the launch")));
+}
+
 TEST_F(Page, ShowsOneExecutionOfAVerifiedProgramAtTheLinkedStep) {
   ASSERT_EQ(verify("dot --N_BOUND=8 --THREADS=4 --html page.html").status, 0);
   EXPECT_THAT(browse("#step=5", R"(say("summary", text("header p")); say("at", text("#link"));)"),
@@ -83,7 +148,9 @@ TEST_F(Page, NamesEveryThreadOfADeadlock) {
               AllOf(HasSubstr("stuck at p.cvl:2: f #0"), HasSubstr("Checked by: verify p.cvl|")));
 }
 
-TEST_F(Page, StaysUnderTwoMegabytesHoweverMuchIsPrinted) {
+using PageSize = Verify;
+
+TEST_F(PageSize, StaysUnderTwoMegabytesHoweverMuchIsPrinted) {
   write("k.cl", R"(kernel void k() {
   for (int i = 0; i < 64; ++i) printf("%150d\n", i), barrier(CLK_LOCAL_MEM_FENCE);
 })");
@@ -91,7 +158,7 @@ TEST_F(Page, StaysUnderTwoMegabytesHoweverMuchIsPrinted) {
   EXPECT_THAT(read("page.html").size(), AllOf(testing::Gt(500'000), testing::Lt(2'000'000)));
 }
 
-TEST_F(Page, OfALongExecutionIsUnderTwoMegabytesAndNamesNoOtherResource) {
+TEST_F(PageSize, OfALongExecutionIsUnderTwoMegabytesAndNamesNoOtherResource) {
   write("k.cl", R"(kernel void k(global float* out) {
   local float tile[256];
   tile[get_local_id(0)] = get_local_id(0) / 7.0e9f;

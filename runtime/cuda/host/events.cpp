@@ -58,7 +58,9 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* result, unsigned flags) {
       (timed && (flags & cudaEventInterprocess) != 0)) {
     return fail(cudaErrorInvalidValue, "an event cannot have the flags %#x", flags);
   }
-  *result = keep(CUevent_st{.timed = timed, .device = char(currentDevice), .earlierResets = resets[currentDevice]});
+  *result =
+      named(keep(CUevent_st{.timed = timed, .device = char(currentDevice), .earlierResets = resets[currentDevice]}),
+            "event", result);
   return cudaSuccess;
 }
 
@@ -80,6 +82,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   event->work = workBefore(queue);
   event->recorded = true;
   append(queue, event->work);
+  __ts_note(__TS_RECORDS, "", event, &queue);
   return cudaSuccess;
 }
 
@@ -100,6 +103,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
                "a captured stream waits for an event from outside its capture");
   } else {
     appendWait(queue, workOf(event));
+    __ts_note(__TS_AWAITS, "", event, &queue);
   }
   return cudaSuccess;
 }

@@ -144,8 +144,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
   const auto taskOf = [&](const Node* node) { return node != nullptr ? node->task : entry; };
   for (Node* node = graph->first; node != nullptr; node = node->next) {
     if (!node->isReached) continue;
-    node->task = node->start != nullptr ? node->start(node->work, taskOf(node->before))
-                                        : both(taskOf(node->before), taskOf(node->alsoBefore));
+    node->task = node->start != nullptr
+                     ? inStream(node->start(node->work, taskOf(node->before)), &queue, /*isInOrder=*/false)
+                     : both(taskOf(node->before), taskOf(node->alsoBefore));
   }
   append(queue, graph->latestLaunch = taskOf(graph->end));
   return cudaSuccess;

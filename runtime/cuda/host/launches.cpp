@@ -82,11 +82,12 @@ cudaError_t launch(const void* stub, dim3 grid, dim3 block, void** arguments, si
     if (runsOnce) __ts_free(values);
   };
   if (launchesMayOverlap() && shape.context != nullptr) {
-    append(queue, spawnAfter(queue.overlap.waits, "the launch", run));
+    append(queue, inStream(spawnAfter(queue.overlap.waits, "the launch", run), &queue, /*isInOrder=*/false));
   } else {
     enqueue(queue, "the launch", run);
   }
   if (launchesMayOverlap() && runsOnce) queue.overlap = {.kernel = queue.last, .last = queue.last};
+  if (runsOnce) __runtime::nameLaunch(kernel);
   return cudaSuccess;
 }
 

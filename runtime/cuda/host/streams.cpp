@@ -93,8 +93,8 @@ void __cudart::addStreamsOfSecondDevice() {
 Stream& __cudart::streamOf(cudaStream_t handle) {
   requireHostThread();
   if (handle == nullptr) handle = isDefaultPerThread ? cudaStreamPerThread : cudaStreamLegacy;
-  if (handle == cudaStreamLegacy) return defaults[currentDevice].legacy;
-  if (handle == cudaStreamPerThread) return defaults[currentDevice].perThread;
+  if (handle == cudaStreamLegacy) return *named(&defaults[currentDevice].legacy, "the default stream");
+  if (handle == cudaStreamPerThread) return *named(&defaults[currentDevice].perThread, "the per-thread stream");
   __ts_check(!handle->destroyed, __TS_API_MISUSE, "the stream has been destroyed");
   return *handle;
 }
@@ -208,11 +208,12 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* result, unsigned flags, i
   dropFinishedStreams();
   priority = priority > leastPriority ? leastPriority : priority < greatestPriority ? greatestPriority : priority;
   const __ts_task inherited = flags == cudaStreamNonBlocking ? beforeAllStreams : defaults[currentDevice].legacy.last;
-  *result = allStreams->next = keep(Stream{.last = inherited,
-                                           .device = char(currentDevice),
-                                           .flags = flags,
-                                           .priority = priority,
-                                           .next = allStreams->next});
+  *result = allStreams->next = named(keep(Stream{.last = inherited,
+                                                 .device = char(currentDevice),
+                                                 .flags = flags,
+                                                 .priority = priority,
+                                                 .next = allStreams->next}),
+                                     "stream", result);
   return cudaSuccess;
 }
 

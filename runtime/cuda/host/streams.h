@@ -48,7 +48,9 @@ namespace __cudart {
 
 using Stream = CUstream_st;
 
+using __runtime::inStream;
 using __runtime::keep;
+using __runtime::named;
 using __runtime::spawnAfter;
 
 // It is an api-misuse for a stream's callback to call the API.
@@ -94,7 +96,7 @@ __TURNSTILE_WRAPPER void enqueue(Stream& stream, const char* name, Work work) {
     };
     return addNode(stream, {.start = start, .work = keep(work)});
   }
-  append(stream, spawnAfter(workBefore(stream), name, work));
+  append(stream, inStream(spawnAfter(workBefore(stream), name, work), &stream));
 }
 
 // The host waits.

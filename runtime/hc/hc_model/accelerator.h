@@ -52,7 +52,11 @@ struct Queue {
   __ts_task lastMarker = nullptr;
 
   __ts_task before() const { return order == execute_in_order ? last : lastMarker; }
-  void append(__ts_task task) { last = order == execute_in_order ? task : both(last, task); }
+  void append(__ts_task task) {
+    const bool isInOrder = order == execute_in_order;
+    __runtime::inStream(task, __runtime::named(this, "the accelerator view"), isInOrder);
+    last = isInOrder ? task : both(last, task);
+  }
 
   void drain() {
     __ts_join(last);

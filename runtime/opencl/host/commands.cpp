@@ -218,6 +218,8 @@ __ts_task* __cl::allPendingTasks() {
 
 void __cl::submit(const Command& command, __ts_task task) {
   const cl_command_queue queue = command.queue;
+  const bool isInOrder = queue->isInOrder();
+  __runtime::inStream(task, queue, isInOrder);
   now += ticksOfCommand * tickNanoseconds;
   const Prerequisite* prerequisites = newestQueue->older != nullptr ? prerequisitesOf(command) : nullptr;
   const cl_event event = queue->pending = keep(_cl_event{{CL_INVALID_EVENT, queue->context},
@@ -230,7 +232,7 @@ void __cl::submit(const Command& command, __ts_task task) {
                                                          nullptr,
                                                          prerequisites});
   ++pendingCommands;
-  if (queue->isInOrder() || command.type == CL_COMMAND_BARRIER) queue->barrier = event;
+  if (isInOrder || command.type == CL_COMMAND_BARRIER) queue->barrier = event;
   if (command.event != nullptr) *command.event = event;
   if (!command.isBlocking) return;
   flush(queue);
@@ -260,7 +262,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
   }
   _cl_command_queue queue{{CL_INVALID_COMMAND_QUEUE, context}, properties};
   queue.older = newestQueue;
-  return deliver(status, newestQueue = keep(queue));
+  return deliver(status, newestQueue = __runtime::named(keep(queue), "queue"));
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,

@@ -236,8 +236,7 @@ void* __cl::map(const Command& command, cl_mem buffer, cl_map_flags flags, size_
 
   const HostMemory backing = buffer->hostMemory.part(offset, bytes);
   const bool isFresh = backing.host == nullptr;
-  char* pointer =
-      isFresh ? static_cast<char*>(__ts_allocate(__TS_HOST, __TS_UNCHECKED, bytes, "the mapped region")) : backing.host;
+  char* pointer = isFresh ? static_cast<char*>(__ts_allocate(__TS_HOST, __TS_UNCHECKED, bytes, "")) : backing.host;
   whole.mappings = keep(Mapping{buffer, pointer, offset, bytes, writes, whole.mappings});
   enqueue(command, "buffer map", [=, from = buffer->data + offset, counter = counterOf(buffer, writes)] {
     if (discards) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "explorer/counterexample/replay.h"
+#include "explorer/recording/timeline_writer.h"
 #include "explorer/tuning.h"
-#include "model/state/pointer.h"
 
 namespace turnstile::explorer {
 namespace {
@@ -19,10 +19,20 @@ model::Context tracingContext(Workspace& workspace, model::Director* director) {
 }  // namespace
 
 Reexecution::Reexecution(Workspace& workspace, const Violation* sought, model::Director* director)
+    : Reexecution(workspace, sought, director, false) {}
+
+Reexecution::Reexecution(Workspace& workspace, const Violation* sought, model::Director* director, bool directsItself)
     : workspace_(&workspace),
       sought_(sought),
-      schedule_(workspace.program, workspace.names),
-      execution_(tracingContext(workspace, director), workspace.schedulingPoints, *this) {
+      directsItself_(directsItself),
+      values_(workspace),
+      accesses_(workspace, sought),
+      streams_(workspace, values_),
+      assertions_(workspace, values_),
+      tests_(directsItself ? assertions_.findTests() : std::vector<model::InstructionId>()),
+      schedule_(workspace, sought, values_, streams_),
+      execution_(tracingContext(workspace, directsItself ? this : director), workspace.schedulingPoints, *this),
+      hangs_(workspace, execution_, values_, streams_) {
   execution_.noteBranching();
 }
 
@@ -36,18 +46,57 @@ bool Reexecution::run() try {
 // A saved state keeps only the newest of a thread's like accesses, while this execution has them all. So it may meet
 // the race sought before the end, or another in its place at the end. Any other violation must show at the end.
 void Reexecution::violated(model::Finding finding) {
-  if (sought_ == nullptr || finding.kind != sought_->kind) return;
+  if (sought_ == nullptr || finding.kind != sought_->kind || !isRecording()) return;
   const bool isSought = keyOf(finding) == keyOf(*sought_);
   if (!isAtEnd() && !(isSought && finding.kind == ViolationKind::DataRace)) return;
   found(finding, isSought);
   if (isSought) throw Reached();
 }
 
-Violation Reexecution::violationOf(const model::Finding& finding, std::vector<prover::Assignment> chosen) {
+std::vector<ScheduleStep> Reexecution::scheduleOf(const model::Finding& finding) {
+  const std::vector<model::ThreadLocation>& locations = finding.locations;
+  const model::Thread* thread = locations.empty() || !locations.front().onlyThread
+                                    ? nullptr
+                                    : execution_.state().findThread(*locations.front().onlyThread);
+  if (thread != nullptr) schedule_.noteStart(*thread);
+  TimelineRecorder* timeline = openTimeline();
+  const bool isUnderWay = thread != nullptr && thread->status != model::Status::Done && !locations[0].isWaiting;
+  if (finding.kind == ViolationKind::DataRace && isUnderWay && locations.size() > 1 && lastAccess_ &&
+      lastAccess_->thread == thread->id &&
+      placeOf(workspace_->program.sourceOf(lastAccess_->site)) == placeOf(locations[0].position)) {
+    const ObservedAccess* earlier = accesses_.earlierRacer(*lastAccess_, finding);
+    if (timeline != nullptr) timeline->addRace(*accessor_, *lastAccess_, earlier);
+    return schedule_.steps(locations, earlier, &*lastAccess_);
+  }
+  const bool isOfAccess = finding.kind == ViolationKind::OutOfBounds || finding.kind == ViolationKind::InvalidPointer;
+  if (timeline != nullptr && isUnderWay && finding.kind != ViolationKind::Deadlock)
+    timeline->addFault(*thread, isOfAccess ? accesses_.nextAccessOf(*thread, execution_.state()) : std::nullopt);
+  std::vector<ScheduleStep> steps = schedule_.steps(locations, nullptr, nullptr);
+  if (finding.kind == ViolationKind::Assertion && thread != nullptr && lastTest_ && lastTest_->thread == thread->id) {
+    const SourcePosition at = workspace_->program.sourceOf(lastTest_->site);
+    if (lineOf(at) == lineOf(locations.front().position))
+      steps.back().accesses.push_back({steps.back().thread, at, assertions_.actionOf(*lastTest_)});
+  }
+  return steps;
+}
+
+Violation Reexecution::violationOf(model::Finding finding, std::vector<prover::Assignment> chosen, Ending ending) {
+  std::vector<InputValue> inputs = inputsWith(std::move(chosen));
+  std::vector<model::ThreadLocation>& locations = finding.locations;
+  if (finding.kind == ViolationKind::Deadlock) hangs_.explain(locations, directsItself_ && ending != Ending::Fault);
   Violation violation = finding.asViolation();
-  violation.inputs = inputsWith(std::move(chosen));
-  violation.schedule = schedule_.steps(finding.locations);
+  violation.inputs = std::move(inputs);
   violation.output = output_;
+  const bool isRace = finding.kind == ViolationKind::DataRace && locations.size() > 1 && locations[0].onlyThread &&
+                      locations[1].onlyThread;
+  if (isRace) streams_.explainRace(violation, *locations[0].onlyThread, *locations[1].onlyThread);
+  violation.schedule = scheduleOf(finding);
+  if (isRace) {
+    const model::ThreadId thread = *locations[0].onlyThread;
+    violation.schedule.back().thread =
+        streams_.threadsOf(streams_.workOf(workspace_->names.taskOf(thread)), {&thread, 1});
+  }
+  hasViolation_ = true;
   return violation;
 }
 
@@ -77,29 +126,122 @@ std::vector<InputValue> Reexecution::inputsWith(std::vector<prover::Assignment> 
   return values;
 }
 
+void Reexecution::recordTimeline() { timeline_.emplace(*workspace_, execution_.state(), sought_, streams_); }
+
+model::Timeline Reexecution::timeline() {
+  model::Timeline timeline =
+      timelineOf(timeline_->finish(), *workspace_, values_, streams_, assertions_, sought_ != nullptr);
+  timeline.output = output_;
+  return timeline;
+}
+
+bool Reexecution::begins(const model::Thread& thread, bool isPoint) {
+  return isExperimenting() ? hangs_.allows(thread) : !isPoint;
+}
+
+void Reexecution::taskStarted(const model::Thread& /*creator*/, const model::Task& task) {
+  if (!isRecording()) return;
+  streams_.forget(*task.name);
+  streams_.workOf(*task.name);
+}
+
+void Reexecution::executes(const model::Thread& thread) {
+  if (!isRecording()) return;
+  running_ = &thread;
+  const model::Instruction& instruction = workspace_->program.code[thread.pc];
+  if (instruction.op == model::Op::Join || instruction.op == model::Op::Poll) {
+    streams_.addJoin(thread, execution_.state());
+  } else if (instruction.traits().visibility == model::Visibility::Hidden) {
+    const ObservedTest* test = assertions_.addTest(thread);
+    if (test != nullptr) lastTest_ = *test;
+    if (test != nullptr && openTimeline() != nullptr) timeline_->addTest(thread, *test);
+  }
+}
+
+void Reexecution::add(const model::Thread& thread, const ObservedAccess& access) {
+  const bool mayRace = !execution_.state().alone && accesses_.keepIfMayRace(access);
+  const bool isCopyOfHost = !access.reads() && !access.type && !access.isHidden &&
+                            access.kind != model::AccessKind::Free && !thread.block->task->name->creator &&
+                            access.isPrivileged;
+  if (isCopyOfHost) streams_.addHostCopy(access);
+  schedule_.addAccess(access);
+  if (access.reads() && !access.isHidden) assertions_.addRead(access);
+  if (openTimeline() != nullptr) timeline_->addAccess(thread, access, mayRace);
+}
+
+void Reexecution::accessed(const model::Thread& thread, const model::Object& object, model::Access access) {
+  if (access.size == 0 || (isAside_ && !isExperimenting())) return;
+  if (isExperimenting()) return hangs_.accessed(accesses_.observe(thread, object, access));
+  completeWrite();
+  accessor_ = &thread;
+  lastAccess_ = accesses_.observe(thread, object, access);
+  if (!lastAccess_->reads() && openTimeline() != nullptr) timeline_->beforeWrite(*lastAccess_);
+  isWriting_ = !lastAccess_->reads() && access.kind != model::AccessKind::Free;
+  if (!isWriting_) add(thread, *lastAccess_);
+}
+
+void Reexecution::completeWrite() {
+  if (!std::exchange(isWriting_, false) || !isRecording()) return;
+  // The word of a barrier has no value that its user would know.
+  const bool hasValue = lastAccess_->type || !lastAccess_->isHidden;
+  if (const model::Object* object = execution_.state().findObject(lastAccess_->object.id);
+      hasValue && object != nullptr && !object->freed)
+    lastAccess_->keepBytes(object->contents, lastAccess_->offset);
+  add(*accessor_, *lastAccess_);
+}
+
+void Reexecution::barrierPassed(std::span<model::Block* const> blocks) {
+  if (isRecording() && openTimeline() != nullptr) timeline_->addBarrier(blocks);
+}
+
+void Reexecution::arrived(const model::Thread& thread, uint64_t counter, model::Arrival arrival, const Phase& phase) {
+  if (!isRecording()) return;
+  completeWrite();
+  if (openTimeline() != nullptr) timeline_->addArrival(thread, counter, arrival, phase);
+}
+
+void Reexecution::phaseAwaited(const model::Thread& thread, uint64_t counter) {
+  if (isRecording() && openTimeline() != nullptr) timeline_->addPassedPhase(thread, counter);
+}
+
+void Reexecution::orderedAsync(const model::Thread& thread, model::AsyncOrder order, uint32_t count) {
+  if (isRecording() && openTimeline() != nullptr) timeline_->addAsyncOrder(thread, order, count);
+}
+
+void Reexecution::addChoice(const model::Thread& thread, uint32_t outcome) {
+  std::string action = "takes choice " + std::to_string(outcome);
+  if (workspace_->program.code[thread.pc].op == model::Op::Launch)
+    action =
+        outcome == 0 ? "may have only as many blocks at once as the device holds" : "may have all its blocks at once";
+  if (openTimeline() != nullptr) timeline_->addRemark(thread, action);
+  schedule_.addChoice(thread, std::move(action));
+}
+
 std::string Reexecution::nextAccessOf(const model::Thread& thread) {
-  using model::Accesses;
-  const model::Instruction& next = workspace_->program.code[thread.pc];
-  const Accesses accesses = next.traits().accesses;
-  const bool isAtomic = accesses == Accesses::Atomically;
-  if (thread.status != model::Status::Paused || !next.accessesOneValue()) return {};
-  const auto valueOf = [&](model::Operand operand) {
-    return (operand.isRegister() ? &thread.registers[thread.base] : workspace_->code.constants())[operand.code()];
-  };
-  const model::Value base = valueOf(next.a);
-  const model::Value index = isAtomic ? model::Value::of(0) : valueOf(next.b);
-  if (!base.isConcrete() || !index.isConcrete() || !model::isNamedPointer(base.bits)) return {};
-  const uint64_t pointer =
-      isAtomic ? base.bits : model::advance(base.bits, next.otherType.signExtend(index.bits), next.x);
-  const model::Object* object = execution_.state().findObject(model::namedObjectOf(pointer));
-  if (object == nullptr || (next.flags.inRuntime && !isAtomic)) return {};
-  const bool reads =
-      isAtomic ? next.as<model::AtomicOperation>() == model::AtomicOperation::Load : accesses == Accesses::Loads;
-  const char* verb = reads ? "read " : isAtomic ? "update " : "write ";
-  return verb + execution_.machine().describer().element(*object, model::offsetPart(pointer), /*withOrigin=*/false);
+  if (thread.status != model::Status::Paused || !workspace_->program.code[thread.pc].accessesOneValue()) return {};
+  const std::optional<ObservedAccess> next = accesses_.nextAccessOf(thread, execution_.state());
+  if (!next || next->isHidden) return {};
+  return (next->reads() ? "read " : next->isAtomic() ? "update " : "write ") + values_.targetOf(*next);
+}
+
+void Reexecution::threadStopped(const model::Thread& thread) {
+  if (!isRecording()) return;
+  completeWrite();
+  running_ = nullptr;
+  schedule_.add(thread, execution_.state(), nextAccessOf(thread));
+  if (openTimeline() != nullptr) timeline_->addStop(thread);
+}
+
+void Reexecution::noted(const model::Thread& thread) {
+  const std::optional<uint64_t> operation = isRecording() ? streams_.addNote(thread, execution_.state()) : std::nullopt;
+  if (!operation) return;
+  schedule_.addCall(*operation);
+  if (openTimeline() != nullptr) timeline_->addCall(thread, *operation);
 }
 
 void Reexecution::printed(int /*stream*/, std::string_view text) {
+  if (!isRecording()) return;
+  if (running_ != nullptr && openTimeline() != nullptr) timeline_->addOutput(*running_, text);
   output_ += text;
   if (output_.size() > tuning::maxReplayOutput)
     output_.erase(0, output_.find('\n', output_.size() - (tuning::maxReplayOutput / 2)) + 1);

@@ -7,7 +7,6 @@
 #include "explorer/counterexample/reexecution.h"
 #include "explorer/counterexample/replay.h"
 #include "explorer/counterexample/task_labels.h"
-#include "explorer/counterexample/timeline_recorder.h"
 #include "explorer/liveness/cycle_proof.h"
 #include "explorer/search/enabled_threads.h"
 #include "explorer/tuning.h"
@@ -36,27 +35,32 @@ bool isNumber(std::string_view text, bool mayBeFraction) {
   return mayBeFraction && isWhole(text.substr(0, mark)) && isWhole(rest) && (text[mark] == '.' || rest.front() != '0');
 }
 
-class TraceReplay final : model::Director, Reexecution {
+class TraceReplay final : Reexecution {
  public:
   TraceReplay(Workspace& workspace, const Trace& trace, model::Timeline* timeline)
-      : Reexecution(workspace, trace.violation ? &*trace.violation : nullptr, this),
+      : Reexecution(workspace, trace.violation ? &*trace.violation : nullptr, SelfDirected()),
         trace_(trace),
-        labels_(workspace.program, workspace.names) {
-    if (timeline != nullptr) timeline_.emplace(*timeline, workspace, trace.violation);
+        labels_(workspace.program, workspace.names),
+        timeline_(timeline) {
+    if (timeline != nullptr) recordTimeline();
     if (!isAtEnd()) rank_ = stretch().first;
   }
 
   Result play() {
     run();
+    uint64_t stepsCounted = 0;
+    workspace().count(execution().machine(), stepsCounted);
+    if (deadlock_) found_ = violationOf(*deadlock_, values_, trace_.ending);
     Result result{.verdict = Verdict::Verified, .inputs = inputsWith(values_)};
     if (trace_.violation) {
       if (!found_) throw Departure(fmt::format("it ends without the {}", nameOf(trace_.violation->kind)));
       result.verdict = Verdict::Violation;
       result.violations.push_back(std::move(*found_));
     }
-    if (timeline_) timeline_->finish(result);
-    uint64_t stepsCounted = 0;
-    workspace().count(execution().machine(), stepsCounted);
+    if (timeline_ != nullptr) {
+      *timeline_ = timeline();
+      timeline_->inputs = result.inputs;
+    }
     result.stats = workspace().statistics();
     return result;
   }
@@ -138,9 +142,9 @@ class TraceReplay final : model::Director, Reexecution {
   // The trace says that threads are stuck. That is checked, by trying their moves beyond its end.
   void confirmEnding() {
     const StateKey end = execution().save();
-    isBeyondEnd_ = true;
+    setAside(isBeyondEnd_ = true);
     const bool holds = trace_.ending == Ending::Cycle ? isOnTheWayToACycle(end) : isStandstill(end);
-    isBeyondEnd_ = false;
+    setAside(isBeyondEnd_ = false);
     execution().load(end);
     if (!holds) throw Departure("at its end, threads can still make progress");
     execution().conclude(trace_.ending);
@@ -167,7 +171,8 @@ class TraceReplay final : model::Director, Reexecution {
     });
   }
 
-  bool begins(const Thread& thread, bool /*isPoint*/) override {
+  bool begins(const Thread& thread, bool isPoint) override {
+    if (isExperimenting()) return Reexecution::begins(thread, isPoint);
     if (isBeyondEnd_) return tried_ == thread.id && std::exchange(tried_, std::nullopt);
     if (dueThread() != thread.id || stretch().choice) return false;
     if (isAtTarget(thread) && ++done_ >= stretch().times) passTurn();
@@ -181,12 +186,11 @@ class TraceReplay final : model::Director, Reexecution {
       const bool isItsTurn = tried_ == thread.id && std::exchange(tried_, std::nullopt);
       return isItsTurn ? std::optional<uint32_t>(pick_(outcomes)) : std::nullopt;
     }
-    if (dueThread() != thread.id) return std::nullopt;
+    if (isExperimenting() || dueThread() != thread.id) return std::nullopt;
     const std::optional<uint32_t> outcome = stretch().choice;
     if (!outcome || *outcome >= outcomes || !isAtTarget(thread)) throw Departure(describeStretch());
     passTurn();
-    schedule().addChoice(thread, *outcome);
-    if (timeline_) timeline_->addChoice(thread, *outcome);
+    addChoice(thread, *outcome);
     return outcome;
   }
 
@@ -199,31 +203,13 @@ class TraceReplay final : model::Director, Reexecution {
     return value->second;
   }
 
-  void taskStarted(const Thread& creator, const model::Task& task) override { labels_.add(creator, task); }
-
-  [[nodiscard]] bool recordsTimeline() const { return timeline_ && !isBeyondEnd_ && !found_; }
-  void accessed(const Thread& thread, const model::Object& object, model::Access access) override {
-    if (recordsTimeline() && !execution().state().alone) timeline_->addAccess(thread, object, access);
-  }
-  void executed() override {
-    if (recordsTimeline()) timeline_->completeAccess();
-  }
-  void barrierPassed(std::span<model::Block* const> blocks) override {
-    if (recordsTimeline()) timeline_->addBarrier(blocks);
-  }
-  void threadStopped(const Thread& thread) override {
-    if (isBeyondEnd_) return;
-    Reexecution::threadStopped(thread);
-    if (recordsTimeline()) timeline_->addStop(thread);
-  }
-  void printed(int stream, std::string_view text) override {
-    if (isBeyondEnd_) return;
-    Reexecution::printed(stream, text);
-    if (recordsTimeline()) timeline_->addOutput(text);
+  void taskStarted(const Thread& creator, const model::Task& task) override {
+    labels_.add(creator, task);
+    Reexecution::taskStarted(creator, task);
   }
 
   void violated(Finding finding) override {
-    if (!isBeyondEnd_ && workspace().program.suppressionOf(finding.kind, finding.locations) == nullptr)
+    if (workspace().program.suppressionOf(finding.kind, finding.locations) == nullptr)
       Reexecution::violated(std::move(finding));
   }
 
@@ -231,12 +217,17 @@ class TraceReplay final : model::Director, Reexecution {
   // deadlock, like a race, may show on other lines than it did in the search.
   void found(const Finding& finding, bool isSought) override {
     const bool mayDiffer = finding.kind == ViolationKind::DataRace || trace_.ending != Ending::Fault;
-    if (isSought || (mayDiffer && !found_)) found_ = violationOf(finding, values_);
+    // Explaining a deadlock takes moves, which cannot be made from here.
+    if (trace_.ending != Ending::Fault && finding.kind == ViolationKind::Deadlock) {
+      deadlock_ = finding;
+    } else if (isSought || (mayDiffer && !found_)) {
+      found_ = violationOf(finding, values_, Ending::Fault);
+    }
   }
 
   const Trace& trace_;
   TaskLabels labels_;
-  std::optional<TimelineRecorder> timeline_;
+  model::Timeline* timeline_;
   size_t next_ = 0;    // the stretch,
   uint32_t rank_ = 0;  // its thread,
   uint64_t done_ = 0;  // and how often that has been at its place
@@ -248,6 +239,7 @@ class TraceReplay final : model::Director, Reexecution {
   EnabledThreads enabled_;
   std::set<std::string> named_;
   std::vector<prover::Assignment> values_;
+  std::optional<Finding> deadlock_;
   std::optional<Violation> found_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "explorer/counterexample/reexecution.h"
 #include "explorer/counterexample/trace_recorder.h"
+#include "explorer/tuning.h"
 
 namespace turnstile::explorer {
 namespace {
@@ -15,18 +16,17 @@ class TrailReplay final : Reexecution {
  public:
   TrailReplay(Workspace& workspace, const Trail& trail, const Violation* sought, TraceRecorder* recorder)
       : Reexecution(workspace, sought, recorder), trail_(trail), recorder_(recorder) {}
+  TrailReplay(Workspace& workspace, const Trail& trail, const Violation* sought)
+      : Reexecution(workspace, sought, SelfDirected()), trail_(trail) {}
 
   std::optional<Violation> confirm(const Finding& sought) {
     const bool isReached = run();
     if (!found_) return std::nullopt;
-    Violation violation = violationOf(isReached ? *found_ : sought, witness(found_->path));
-    if (trace_) {
-      trace_->ending = trail_.ending;
-      trace_->violation = {.kind = violation.kind, .message = violation.message, .locations = violation.locations};
-      workspace().artifacts->traces.push_back(std::move(*trace_));
-    }
-    return violation;
+    return violationOf(isReached ? *found_ : sought, witness(found_->path), trail_.ending);
   }
+
+  [[nodiscard]] uint64_t steps() { return execution().machine().steps(); }
+  std::optional<Trace> takeTrace() { return std::move(trace_); }
 
   std::optional<Trace> record() {
     run();
@@ -48,8 +48,7 @@ class TrailReplay final : Reexecution {
       if (stop.kind == Stop::Kind::Decision ? thread != execution().state().decider : !isChoosable(thread->status))
         return;
       isAtEnd_ = &move == &trail_.moves.back();
-      if (stop.kind == Stop::Kind::Decision && move.condition == prover::Term{})
-        schedule().addChoice(*thread, move.outcome);
+      if (stop.kind == Stop::Kind::Decision && move.condition == prover::Term{}) addChoice(*thread, move.outcome);
       stop = execution().apply(move);
     }
     execution().conclude(trail_.ending);
@@ -64,11 +63,25 @@ class TrailReplay final : Reexecution {
   }
 
   const Trail& trail_;
-  TraceRecorder* recorder_;
+  TraceRecorder* recorder_ = nullptr;
   bool isAtEnd_ = false;
   std::optional<Finding> found_;
   std::optional<Trace> trace_;
 };
+
+// Seeing each access is several times slower, so it is a second run, and only of an execution that is short. The
+// violation stands whatever becomes of it.
+std::optional<Violation> describe(Workspace& workspace, const Finding& finding, const Trail& trail,
+                                  uint64_t steps) try {
+  const bool hangs = finding.kind == ViolationKind::Deadlock;
+  if (workspace.settings.data == model::Data::Opaque ||
+      steps > (hangs ? tuning::maxStepsOfAHangInDetail : tuning::maxStepsInDetail))
+    return std::nullopt;
+  const Violation sought = finding.asViolation();
+  return TrailReplay(workspace, trail, &sought).confirm(finding);
+} catch (const LimitReached&) {
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -77,7 +90,19 @@ std::optional<Violation> replay(Workspace& workspace, const Finding& finding, co
                        workspace.settings.data != model::Data::Opaque;
   TraceRecorder recorder(workspace);
   const Violation sought = finding.asViolation();
-  return TrailReplay(workspace, trail, &sought, records ? &recorder : nullptr).confirm(finding);
+  std::optional<TrailReplay> first(std::in_place, workspace, trail, &sought, records ? &recorder : nullptr);
+  std::optional<Violation> violation = first->confirm(finding);
+  if (!violation) return std::nullopt;
+  std::optional<Trace> trace = first->takeTrace();
+  const uint64_t steps = first->steps();
+  first.reset();
+  if (std::optional<Violation> described = describe(workspace, finding, trail, steps)) violation = std::move(described);
+  if (trace) {
+    trace->ending = trail.ending;
+    trace->violation = {.kind = violation->kind, .message = violation->message, .locations = violation->locations};
+    workspace.artifacts->traces.push_back(std::move(*trace));
+  }
+  return violation;
 }
 
 std::optional<Trace> traceOf(Workspace& workspace, const Trail& trail) {

@@ -10,6 +10,7 @@
 #include "frontend/harness/tensor_arguments.h"
 #include "frontend/llvm/lowering/device_variables.h"
 #include "frontend/llvm/lowering/entry_points.h"
+#include "frontend/llvm/lowering/source_types.h"
 #include "model/state/pointer.h"
 
 namespace turnstile::frontend::ir {
@@ -222,7 +223,8 @@ model::Variable LoneLaunch::bufferVariable(size_t parameter) {
   return {.name = described.name,
           .space = described.kind == KernelParameter::Kind::ConstantBuffer ? Space::Constant : Space::Device,
           .elementBytes = static_cast<uint32_t>(described.data.bytes),
-          .outputMask = mayHoldPadding ? "" : described.data.valueMask};
+          .outputMask = mayHoldPadding ? "" : described.data.valueMask,
+          .scalars = scalarsOf(described.pointee)};
 }
 
 Operand LoneLaunch::passGlobal(size_t parameter, model::Variable variable, model::Global global) {
@@ -273,7 +275,8 @@ void LoneLaunch::makeVariableArbitrary(size_t parameter) {
 
 Operand LoneLaunch::record(const std::vector<Operand>& fields, Space space) {
   const model::Type word = types::i64;
-  const model::VariableId variable = out_->program().variable({.name = "the launch", .space = space});
+  const model::VariableId variable =
+      out_->program().variable({.name = "the launch", .space = space, .isOfRuntime = true});
   const Operand address = out_->allocate(variable, model::Lifetime::Frame, out_->word(fields.size() * word.bytes()));
   for (const auto [index, field] : llvm::enumerate(fields)) {
     out_->store(word, out_->advance(address, static_cast<int64_t>(index * word.bytes())), field);

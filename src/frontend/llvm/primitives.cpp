@@ -87,8 +87,8 @@ Operand allocate(Emitter& out, Call& call) {
   const auto space = enumerator<model::Space>(out, call, 0);
   const auto lifetime = enumerator<model::Lifetime>(out, call, 1);
   const Operand owner = call.size() > 4 ? wide(out, call, 4) : Operand{};
-  return out.allocate(out.program().variable({.name = call.text(3), .space = space}), lifetime, wide(out, call, 2),
-                      owner);
+  const model::Variable variable{.name = call.text(3), .space = space, .isOfRuntime = !call.text(3).empty()};
+  return out.allocate(out.program().variable(variable), lifetime, wide(out, call, 2), owner);
 }
 
 Operand allocateBy(Emitter& out, Call& call) {

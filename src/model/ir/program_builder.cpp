@@ -41,6 +41,7 @@ void ProgramBuilder::nameAllocation(Position call, Variable name) {
   Variable& known = program_.variables[raw(earlier->variable)];
   if (known.name != name.name) known.name.clear();
   if (known.elementBytes != name.elementBytes) known.elementBytes = 0;
+  if (known.scalars != name.scalars) known.scalars.clear();
   if (known.valueMask.empty()) known.valueMask = name.valueMask;
 }
 

@@ -8,6 +8,7 @@ const OTHER_ROWS_SHOWN = 4;
 const GROUPS_SHOWN = 3;
 const NARROWEST_COLUMN = 12;
 const CLOSE_UP_COLUMNS = 16;
+const LINES_OF_A_BLOCK = 32;
 
 // What each thread of a row has done by then: its strongest kind of access, and how it has stopped.
 function cellsOf(row, now) {
@@ -15,8 +16,10 @@ function cellsOf(row, now) {
   for (const step of row.steps) {
     if (step.index > now) break;
     const cell = (cells[step.member] ??= {});
-    cell.stop = step.action === WAIT || step.action === FINISH ? styleOfAction[step.action] : undefined;
-    if (isAccess(step) && (step.action !== READ || !cell.access)) cell.access = styleOfAction[step.action];
+    // A wait at the barrier that ends the row stays marked.
+    const waits = step.action === WAIT && (step.releasedAt > now || (row.barrier && step.releasedAt > row.barrier.index));
+    cell.stop = waits || step.action === FINISH ? styleOfAction[step.action] : undefined;
+    if (step.action === FAIL || (isAccess(step) && (step.action !== READ || !cell.access))) cell.access = styleOfAction[step.action];
   }
   return cells;
 }
@@ -48,20 +51,31 @@ function groupsToShow(step) {
   return [...chosen].sort((a, b) => a - b);
 }
 
-function columnHeads(group, members, x, y) {
-  const label = (member) => (group.isBlock ? String(member) : group.members[member]);
-  const room = 7 * Math.max(label(members.at(-1)).length, label(members[0]).length) + 8;
+function columnHeads(label, members, x, y) {
+  const room = 6 * members.reduce((most, member) => Math.max(most, label(member).length), 0) + 6;
   const every = 2 ** Math.max(0, Math.ceil(Math.log2(room / (x(1) - x(0)))));
   return members.flatMap((member, column) => (column % every ? [] : svg("text", { x: x(column) + 1, y }, label(member))));
+}
+
+const labelsOf = (group) => (member) => (group.isBlock ? coordinatesOf(group, member) : plain(group.members[member]));
+
+function drawRow(drawing, row, cells, height) {
+  const { members, x, y, columnWidth } = row;
+  drawing.shapes.push(...stripe(members, (member) => cells[member]?.access ?? "idle", x, y, height),
+    ...stripe(members, (member) => cells[member]?.stop, x, y + height * 2 / 3, height / 3));
+  if (columnWidth >= 5)
+    drawing.shapes.push(svg("path", { class: "gap", d: members.map((_, column) => `M${x(column)} ${y}v${height}`).join("") }));
+  drawing.rows.push({ ...row, height });
+  drawing.y += height + 1;
 }
 
 // Adds those rows and columns of a group to the drawing, and moves its `y` on.
 function drawPanel(drawing, { index, title, members, numbers, isCloseUp }, step) {
   const group = groups[index];
-  const columnWidth = Math.min(group.isBlock ? 56 : 120, (drawing.width - LEFT_MARGIN - RIGHT_MARGIN) / members.length);
+  const columnWidth = Math.min(group.isBlock ? 56 : Math.max(120, ...group.members.slice(0, 16).map((name) => 6 * name.length + 6)), (drawing.width - LEFT_MARGIN - RIGHT_MARGIN) / members.length);
   const x = (column) => LEFT_MARGIN + column * columnWidth;
   const add = (...shapes) => drawing.shapes.push(...shapes);
-  add(svg("text", { class: "name", x: 0, y: drawing.y + 12 }, title), ...columnHeads(group, members, x, drawing.y + 26));
+  add(svg("text", { class: "name", x: 0, y: drawing.y + 12 }, title), ...columnHeads(labelsOf(group), members, x, drawing.y + 26));
   drawing.y += isCloseUp ? 40 : 30;
   let expected = 0;
   const skip = (count) => {
@@ -73,14 +87,7 @@ function drawPanel(drawing, { index, title, members, numbers, isCloseUp }, step)
     skip(number - expected);
     expected = number + 1;
     const row = group.rows[number];
-    const cells = cellsOf(row, step.index);
-    const { y } = drawing;
-    add(...stripe(members, (member) => cells[member]?.access ?? "idle", x, y, ROW_HEIGHT),
-        ...stripe(members, (member) => cells[member]?.stop, x, y + ROW_HEIGHT - 6, 6));
-    if (columnWidth >= 5)
-      add(svg("path", { class: "gap", d: members.map((_, column) => `M${x(column)} ${y}v${ROW_HEIGHT}`).join("") }));
-    drawing.rows.push({ group: index, number, y, x, columnWidth, members });
-    drawing.y += ROW_HEIGHT + 1;
+    drawRow(drawing, { group: index, number, y: drawing.y, x, columnWidth, members }, cellsOf(row, step.index), ROW_HEIGHT);
     if (!row.barrier) continue;
     add(svg("rect", { class: row.barrier.index <= step.index ? "barrier" : "idle", x: x(0), y: drawing.y + 2, width: x(members.length) - x(0), height: 3 }),
         svg("text", { x: 0, y: drawing.y + 7 }, row.barrier.at ? `line ${row.barrier.at[1]}` : ""));
@@ -92,7 +99,7 @@ function drawPanel(drawing, { index, title, members, numbers, isCloseUp }, step)
 
 function wholeGroup(index, step) {
   const { name, kernel, width } = groups[index];
-  const title = kernel ? `${name} of ${kernel.replaceAll("`", "")}` : name;
+  const title = kernel ? `${name} of ${plain(kernel)}` : "outside kernels";
   return { index, title, members: windowAround(0, width, width), numbers: rowsToShow(index, step) };
 }
 
@@ -102,42 +109,77 @@ function closeUp(step) {
   const centre = step.member - (step.member % CLOSE_UP_COLUMNS) + CLOSE_UP_COLUMNS / 2;
   const racing = racers.filter(({ group, row }) => group === step.group && row === step.row).map(({ member }) => member);
   const members = [...new Set([...windowAround(centre, CLOSE_UP_COLUMNS, width), ...racing])].sort((a, b) => a - b);
-  return { index: step.group, title: `${name}, close up`, members, numbers: [step.row], isCloseUp: true };
+  return { index: step.group, title: `${name || "outside kernels"}, close up`, members, numbers: [step.row], isCloseUp: true };
+}
+
+// The current row of a block of two or three dimensions, with x across and y down.
+function drawShape(drawing, step) {
+  const group = groups[step.group];
+  const [across, down, deep] = group.extents;
+  const columnWidth = Math.min(40, (drawing.width - LEFT_MARGIN - RIGHT_MARGIN) / across);
+  const x = (column) => LEFT_MARGIN + column * columnWidth;
+  const lineOf = ({ member }) => Math.floor(member / across);
+  const racing = racers.filter(({ group: index, row }) => index === step.group && row === step.row).map(lineOf);
+  const lines = [...new Set([...windowAround(lineOf(step), LINES_OF_A_BLOCK, down * deep), ...racing])].sort((a, b) => a - b);
+  const cells = cellsOf(group.rows[step.row], step.index);
+  drawing.shapes.push(svg("text", { class: "name", x: 0, y: drawing.y + 12 }, `${group.name} by coordinates, between these barriers`),
+    svg("text", { x: 0, y: drawing.y + 26 }, "x ="), ...columnHeads(String, windowAround(0, across, across), x, drawing.y + 26));
+  drawing.y += 30;
+  for (const line of lines) {
+    const label = deep > 1 ? `y,z = ${line % down},${Math.floor(line / down)}` : `y = ${line}`;
+    drawing.shapes.push(svg("text", { x: 0, y: drawing.y + 10 }, label));
+    const members = windowAround(0, across, across).map((column) => line * across + column);
+    drawRow(drawing, { group: step.group, number: step.row, y: drawing.y, x, columnWidth, members }, cells, lines.length > 8 ? 12 : ROW_HEIGHT);
+  }
+  drawing.y += 8;
 }
 
 const holds = (row, step) => row.group === step.group && row.number === step.row && row.members.includes(step.member);
-const boxOf = (row, step) => ({ x: row.x(row.members.indexOf(step.member)), y: row.y, width: row.columnWidth, height: ROW_HEIGHT });
+const boxOf = (row, step) => ({ x: row.x(row.members.indexOf(step.member)), y: row.y, width: row.columnWidth, height: row.height });
 
 // Each access is marked in the last row that has it, which is the close-up if there is one.
-function drawRace(drawing) {
+function drawRace(drawing, go) {
   const boxes = racers.map((racer) => boxOf(drawing.rows.findLast((row) => holds(row, racer)), racer));
-  const points = boxes.map((box) => [box.x + box.width / 2, box.y + 7]);
+  const points = boxes.map((box) => [box.x + box.width / 2, box.y + box.height * 0.4]);
   if (points.length === 2) {
+    // A thread can race with its own asynchronous copy.
+    if (points[0].join() === points[1].join()) points[1][0] += 11;
     const [[x1, y1], [x2, y2]] = points;
     const bend = y1 === y2 ? `${(x1 + x2) / 2} ${y1 - 30}` : `${Math.max(x1, x2) + 40} ${(y1 + y2) / 2}`;
     drawing.shapes.push(svg("path", { class: "race", d: `M${x1} ${y1}Q${bend} ${x2} ${y2}` }));
   }
-  for (const [cx, cy] of points) drawing.shapes.push(svg("circle", { class: "racer", cx, cy, r: 4.5 }));
+  points.forEach(([cx, cy], i) => {
+    const dot = svg("circle", { class: "racer", cx, cy, r: 5 }, svg("title", {}, plain(sentenceOf(racers[i]))));
+    dot.addEventListener("click", (event) => {
+      event.stopPropagation();
+      go(racers[i].index);
+    });
+    drawing.shapes.push(dot);
+  });
 }
 
-function drawThreads(step, go) {
+function drawThreads(step, hasFrame, go) {
   const drawing = { width: byId("threads").clientWidth, y: 0, shapes: [], rows: [] };
   for (const index of groupsToShow(step)) {
     drawPanel(drawing, wholeGroup(index, step), step);
-    if (index === step.group && drawing.rows.at(-1).columnWidth < NARROWEST_COLUMN) drawPanel(drawing, closeUp(step), step);
+    if (index !== step.group) continue;
+    const { isBlock, extents, width } = groups[index];
+    if (isBlock && extents[0] < width) drawShape(drawing, step);
+    if (drawing.rows.at(-1).columnWidth < NARROWEST_COLUMN) drawPanel(drawing, closeUp(step), step);
   }
   for (const row of drawing.rows) {
-    if (step.action !== PASS_BARRIER && holds(row, step)) drawing.shapes.push(svg("rect", { class: "now", ...boxOf(row, step) }));
+    if (hasFrame && step.action !== PASS_BARRIER && holds(row, step)) drawing.shapes.push(svg("rect", { class: "now", ...boxOf(row, step) }));
   }
-  drawRace(drawing);
+  drawRace(drawing, go);
   const picture = svg("svg", { width: drawing.width, height: drawing.y, role: "img", "aria-label": "Threads and barriers" }, drawing.shapes);
   picture.addEventListener("click", (event) => {
     const bounds = picture.getBoundingClientRect();
     const row = drawing.rows.findLast(({ y }) => y <= event.clientY - bounds.top);
     if (!row) return;
     const member = row.members[Math.floor((event.clientX - bounds.left - LEFT_MARGIN) / row.columnWidth)];
-    const first = groups[row.group].rows[row.number].steps.find((each) => each.member === member);
-    if (first) go(first.index);
+    const own = groups[row.group].rows[row.number].steps.filter((each) => each.member === member);
+    const target = own.find((each) => each === culprit || racers.includes(each)) ?? own[0];
+    if (target) go(target.index);
   });
   byId("threads").replaceChildren(picture);
 }
@@ -164,12 +206,12 @@ function listWaiting(step) {
   }
   const stops = new Map();
   for (const stop of latest) {
-    if (stop?.action !== WAIT && stop?.action !== FINISH) continue;
-    const key = stop.action === FINISH ? "finished" : `waiting at ${placeName(stop.at)}`;
+    if (stop?.action !== FINISH && (stop?.action !== WAIT || stop.releasedAt <= step.index)) continue;
+    const key = stop.action === FINISH ? "finished" : `waiting${stop.text.startsWith("waits for ") ? stop.text.slice(5) : ""} at ${placeName(stop.at)}${calledFrom(callersOf(stop.place))}`;
     if (!stops.has(key)) stops.set(key, []);
     stops.get(key).push(stop.member);
   }
   const who = (members) => group.isBlock ? `thread${members.length > 1 ? "s" : ""} ${spellRuns(group, members)}`
     : members.slice(0, 8).map((member) => group.members[member]).join(", ") + (members.length > 8 ? ", ..." : "");
-  byId("waiting").replaceChildren(...[...stops].map(([key, members]) => html("li", {}, `${key}: ${who(members)}`)));
+  byId("waiting").replaceChildren(...[...stops].map(([key, members]) => html("li", {}, prose(`${key}: ${who(members)}`))));
 }

@@ -119,8 +119,9 @@ class BuiltinLowering {
   Operand allocateHeap(Lifetime lifetime, Operand cellCount, Operand owner) {
     // Reports name an object by where it was allocated, which says nothing inside the library.
     const std::string name = out_.position().line == 0 ? frame_.function().name + "()" : "";
-    return out_.allocate(out_.program().variable({.name = name, .elementBytes = cellBytes}), lifetime,
-                         out_.compute(Arithmetic::Multiply, cellCount, out_.number(cellBytes)), owner);
+    return out_.allocate(
+        out_.program().variable({.name = name, .elementBytes = cellBytes, .isOfRuntime = !name.empty()}), lifetime,
+        out_.compute(Arithmetic::Multiply, cellCount, out_.number(cellBytes)), owner);
   }
 
   Operand memoryBuiltin(const Expression& e) {

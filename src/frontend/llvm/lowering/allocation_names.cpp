@@ -4,6 +4,7 @@
 #include "frontend/llvm/instructions.h"
 #include "frontend/llvm/lowering/kernel_signature.h"
 #include "frontend/llvm/lowering/module_lowering.h"
+#include "frontend/llvm/lowering/source_types.h"
 
 namespace turnstile::frontend::ir {
 namespace {
@@ -36,7 +37,8 @@ std::optional<model::Variable> targetOfPointerAt(llvm::Value& address, ModuleLow
     const std::string path = field.path.substr(0, field.path.find("._M_"));
     return model::Variable{.name = source->getName().str() + path,
                            .elementBytes = bytesOf(field.pointee),
-                           .valueMask = module.valueMaskOf(field.pointee)};
+                           .valueMask = module.valueMaskOf(field.pointee),
+                           .scalars = scalarsOf(field.pointee)};
   }
   return std::nullopt;
 }

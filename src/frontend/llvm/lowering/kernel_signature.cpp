@@ -149,6 +149,17 @@ void addMembersOfUnion(DataType& whole, const std::vector<Member>& members) {
   whole.valueMask = common;
 }
 
+std::optional<model::SourceScalar::Notation> smallFloatNamed(std::string_view name) {
+  using enum model::SourceScalar::Notation;
+  static const std::map<std::string_view, model::SourceScalar::Notation> classes = {{"__half", Float},
+                                                                                    {"__nv_bfloat16", BrainFloat},
+                                                                                    {"hip_bfloat16", BrainFloat},
+                                                                                    {"__nv_fp8_e4m3", FloatE4M3},
+                                                                                    {"__nv_fp8_e5m2", FloatE5M2}};
+  const auto found = classes.find(name);
+  return found == classes.end() ? std::nullopt : std::optional(found->second);
+}
+
 DataType describeRecord(const llvm::DICompositeType& record) {
   const uint64_t bytes = std::max<uint64_t>(record.getSizeInBits() / 8, 1);
   DataType whole{.bytes = bytes, .valueMask = std::string(bytes, 0), .isStructure = true};
@@ -161,6 +172,8 @@ DataType describeRecord(const llvm::DICompositeType& record) {
     }
   }
   if (std::ranges::count(members, "", &Member::path) != 0) numberEqualPaths(whole);
+  if (whole.fields.size() == 1 && !whole.fields[0].smallFloat)
+    whole.fields[0].smallFloat = smallFloatNamed(record.getName());
   whole.valueMask.resize(bytes);
   return whole;
 }

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "frontend/llvm/classes.h"
-#include "model/ir/type.h"
+#include "model/ir/program.h"
 
 namespace turnstile::frontend::ir {
 
@@ -23,6 +24,8 @@ struct DataField {
   bool hidesMembers = false;  // a pointer in a union, where it leaves the other members no values of their own
   const llvm::DIType* enumeration = nullptr;
   std::vector<std::pair<uint64_t, uint64_t>> ranges;  // as in model::Variable::Field
+  // If it is the only member of a class such as `__half`.
+  std::optional<model::SourceScalar::Notation> smallFloat;
 };
 
 struct DataType {

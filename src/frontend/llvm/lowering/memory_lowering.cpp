@@ -151,8 +151,7 @@ Scalar FunctionLowering::allocate(llvm::AllocaInst& alloca) {
   }
   model::Variable description = describeVariable(sourceOf(alloca), space);
   if (side_ == Side::Device) description.alignment = sureAlignment(alloca);
-  if (space != Space::Private && sourceOf(alloca) != nullptr)
-    description.valueMask = module_.valueMaskOf(sourceOf(alloca)->getType());
+  if (space != Space::Private) module_.describeType(description, sourceOf(alloca));
   const model::VariableId variable = out_.program().variable(std::move(description));
   const Operand object = out_.allocate(variable, model::Lifetime::Frame, bytes.operand);
   if (const auto dynamic = dynamicArrays_.find(&alloca); dynamic != dynamicArrays_.end() && !stackMarks_.empty()) {

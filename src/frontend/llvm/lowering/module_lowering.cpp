@@ -11,6 +11,7 @@
 #include "frontend/llvm/analysis/clock_flow.h"
 #include "frontend/llvm/lowering/function_lowering.h"
 #include "frontend/llvm/lowering/kernel_signature.h"
+#include "frontend/llvm/lowering/source_types.h"
 #include "frontend/llvm/passes/flattening.h"
 #include "frontend/llvm/passes/passes.h"
 #include "model/state/pointer.h"
@@ -185,6 +186,7 @@ bool ModuleLowering::isProvided(const llvm::Function& function) const {
 void ModuleLowering::lowerQueued() {
   const auto prepare = [this](llvm::Function& function) {
     nameAllocations(*this, function);
+    if (side_ == Side::Device) noteAccessPointers(*this, function);
     if (!function.isDeclaration()) preparation_.prepare(function);
   };
   Flattening flattening([this](const llvm::Function& function) { return isUsersFunction(function); }, prepare);
@@ -250,6 +252,12 @@ std::string ModuleLowering::valueMaskOf(const llvm::DIType* type) const {
   return pointerParameter("", {.pointee = type}).data.valueMask;
 }
 
+void ModuleLowering::describeType(model::Variable& description, const llvm::DIVariable* source) const {
+  description.isOfRuntime = source == nullptr || lowering_->request().isRuntimeFile(source->getFilename());
+  if (source != nullptr) description.valueMask = valueMaskOf(source->getType());
+  if (!description.isOfRuntime) description.scalars = scalarsOf(elementTypeOf(source->getType()));
+}
+
 model::GlobalId ModuleLowering::global(llvm::GlobalVariable& variable) {
   if (const auto other = aliases_.find(&variable); other != aliases_.end()) {
     return other->second.first->global(*other->second.second);
@@ -276,7 +284,7 @@ model::GlobalId ModuleLowering::global(llvm::GlobalVariable& variable) {
   if (size > model::maxObjectBytes) {
     throw Unmodelled(fmt::format("the variable `{}`, which is larger than 1 GiB", description.name));
   }
-  if (const llvm::DIVariable* source = sourceOf(variable)) description.valueMask = valueMaskOf(source->getType());
+  describeType(description, sourceOf(variable));
   if (side_ == Side::Device && space != Space::Shared && isUsers(variable, *lowering_))
     description.alignment = sureAlignment(variable, usersVariablesIn(space));
   model::ProgramBuilder& builder = lowering_->builder();

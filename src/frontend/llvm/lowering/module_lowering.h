@@ -69,6 +69,7 @@ class ModuleLowering {
   void limitAlignment(const llvm::GlobalVariable& variable, uint32_t alignment);  // as in model::Variable
   // For model::Variable::valueMask. It is left empty in a program that has no use for it.
   [[nodiscard]] std::string valueMaskOf(const llvm::DIType* type) const;
+  void describeType(model::Variable& description, const llvm::DIVariable* source) const;  // `source` may be null
   // The innermost place in the user's files, or line 0.
   model::Position positionOf(const llvm::DILocation* location);
   model::Position positionOf(const llvm::Function& function);
