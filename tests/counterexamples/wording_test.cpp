@@ -88,6 +88,17 @@ int main() { k<<<1, 2>>>(50), cudaDeviceSynchronize(); })");
   EXPECT_THAT(verify("k.cu -DCASE=3").output, HasSubstr("nothing that it reads can change"));
 }
 
+TEST_F(Wording, AHostThatSpinsNamesTheFlagAndNotItsPointer) {
+  write("k.cu", R"(__global__ void k(int* done) { *done = 0; }
+int main() {
+  int* done;
+  cudaMallocManaged(&done, 4);
+  k<<<1, 1>>>(done), cudaDeviceSynchronize();
+  while (*(volatile int*)done == 0) {}
+})");
+  EXPECT_THAT(verify("k.cu").output, HasSubstr("host spins here: `done[0]` is 0\n"));
+}
+
 TEST_F(Wording, AFalseGuardSaysWhichValueWouldMakeItTrueInAReplayToo) {
   write("p.cvl", "int go;\nvoid f() { $when (go > 3) go = 0; }\nint main() { $wait($spawn f()); }");
   for (const char* command : {"p.cvl --trace t.json", "replay t.json"})

@@ -30,7 +30,7 @@ void HangExplainer::accessed(const ObservedAccess& access) {
     return other.object.id == access.object.id && other.offset == access.offset;
   };
 
-  if (access.type && access.kind != model::AccessKind::Write && !access.isOfRuntime &&
+  if (access.type && access.kind != model::AccessKind::Write && !access.isHidden &&
       reads_.size() < tuning::maxReadsOfASpin && std::ranges::none_of(reads_, isSame))
     reads_.push_back(access);
 }
@@ -89,9 +89,10 @@ std::vector<uint64_t> HangExplainer::candidatesFor(const Thread& thread, model::
 
 std::optional<model::Value> HangExplainer::valueThatReleases(StateKey end, const ObservedAccess& read) {
   model::State& state = execution_->state();
+  const auto isConcrete = [](const model::Contents::Cell& cell) { return cell.known == UINT8_MAX; };
+  if (!std::ranges::all_of(std::span(read.kept).first(read.keptCount), isConcrete)) return std::nullopt;
   const model::Value now = read.keptContents().read(0, *read.type, workspace_->prover);
   execution_->load(end);
-  if (!now.isConcrete()) return std::nullopt;
   for (const uint64_t candidate : candidatesFor(*state.findThread(read.thread), *read.type, now.bits)) {
     execution_->load(end);
     model::Object& object = *state.findObject(read.object.id);
