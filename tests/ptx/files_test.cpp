@@ -46,6 +46,7 @@ TEST_F(PtxFile, AMistakeGivesItsLineAndColumn) {
   EXPECT_THAT(check(kernel("add.u32 %r1, %r0 1;")), Gives(error, "k.ptx:7:18: error: expected `;`, but found `1`"));
   EXPECT_THAT(check(kernel("  mov.u32 %r4, 1;")), Gives(error, "k.ptx:7:3: error: `%r4` is not declared"));
   EXPECT_THAT(check(kernel("bra NOWHERE;")), Gives(error, "k.ptx:7:1: error: `NOWHERE` is not declared"));
+  EXPECT_THAT(check(kernel("add.u32 %r1, %r0;")), Gives(error, "k.ptx:7:1: error: `add` has too few operands"));
   EXPECT_THAT(check(kernel("L: L:")), Gives(error, "k.ptx:7:4: error: a second label `L`"));
   EXPECT_THAT(check(kernel("mov.u32 %r1, 1 / 0;")), Gives(error, "k.ptx:7:16: error: `/` has no value"));
   EXPECT_THAT(check(kernel("mov.u32 %r1, #1;")), Gives(error, "k.ptx:7:14: error: `#` has no meaning here"));
@@ -93,6 +94,14 @@ TEST_F(PtxFile, ANumberDoesNotBecomeABufferByTheReuseOfItsRegister) {
       "k(.param .u64 n, .param .u64 .ptr out)");
   EXPECT_THAT(check(text), Gives(unknown, "`n` may be a pointer or a number"));
   EXPECT_THAT(check(text, "--grid 1 --block 2 --arg n=0..100"), Gives(violation, "data-race"));
+}
+
+// The first word of the buffer is a number that makes the threads race, and the second a pointer.
+TEST_F(PtxFile, ABufferOfNumbersAndPointersIsNotVerified) {
+  EXPECT_THAT(check(kernel("ld.param.u64 %rd0, [job]; ld.global.u32 %r1, [%rd0]; setp.ne.u32 %p0, %r1, 5; @%p0 ret;"
+                           "ld.global.u64 %rd1, [%rd0+8]; st.global.u32 [%rd1], %r0;",
+                           "k(.param .u64 job)")),
+              Gives(unknown, "`job` holds pointers"));
 }
 
 TEST_F(PtxFile, AFunctionThatTheHostPassesIsUnknown) {

@@ -20,10 +20,11 @@ constexpr uint64_t leastAlignment = 16;
 constexpr uint64_t neededAlignment = 128;
 constexpr uint64_t widestSwizzle = 1024;
 
-// 0 if it has no dynamic shared memory. The declarations of all kernels count, since they name one place.
+// 0 if it has no dynamic shared memory, or that is aligned enough. The declarations of all kernels count, since they
+// name one place.
 uint64_t alignmentOfDynamic(const KernelReach& reach, const llvm::Module& module) {
   if (llvm::none_of(reach.sharedVariables, std::mem_fn(&llvm::GlobalVariable::isDeclaration))) return 0;
-  uint64_t declared = leastAlignment;
+  uint64_t declared = 1;
   uint64_t staticBytes = 0;
   for (const llvm::GlobalVariable& variable : module.globals()) {
     if (variable.getAddressSpace() != sharedSpace) continue;
@@ -33,7 +34,7 @@ uint64_t alignmentOfDynamic(const KernelReach& reach, const llvm::Module& module
       staticBytes += module.getDataLayout().getTypeAllocSize(variable.getValueType());
     }
   }
-  return uint64_t{1} << std::countr_zero(llvm::alignTo(staticBytes, declared) | neededAlignment);
+  return looseAlignmentBehind(staticBytes, declared);
 }
 
 // Nothing if the use may round an address, and otherwise the values that still hold it.
@@ -49,7 +50,7 @@ Values holdersAfter(const llvm::Use& use, const ValueFlow& flow) {
     const uint64_t bits = user->isShift()
                               ? (uint64_t{1} << other->getLimitedValue(63)) - 1
                               : (other->isNegative() ? ~other->getValue() : other->getValue()).getLimitedValue();
-    return llvm::isMask_64(bits) && bits + 1 >= neededAlignment && bits < widestSwizzle ? std::nullopt : noValues;
+    return roundsForTensorCopies(bits) ? std::nullopt : noValues;
   }
   if (calleeOf(*user) == "__ts_map_shared") return Values({user});
   const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
@@ -77,6 +78,15 @@ bool mayRoundAnAddress(llvm::Module& module) {
 
 }  // namespace
 
+uint64_t looseAlignmentBehind(uint64_t staticBytes, uint64_t declared) {
+  const uint64_t start = llvm::alignTo(staticBytes, std::max(declared, leastAlignment));
+  return start % neededAlignment == 0 ? 0 : uint64_t{1} << std::countr_zero(start);
+}
+
+bool roundsForTensorCopies(uint64_t lowBits) {
+  return llvm::isMask_64(lowBits) && lowBits + 1 >= neededAlignment && lowBits < widestSwizzle;
+}
+
 void noteLooseDynamicShared(llvm::Module& device) {
   const auto isDynamic = [](const llvm::GlobalVariable& variable) {
     return variable.isDeclaration() && variable.getAddressSpace() == sharedSpace;
@@ -89,10 +99,10 @@ void noteLooseDynamicShared(llvm::Module& device) {
   for (llvm::Function* kernel : kernels) {
     const KernelReach reach({kernel});
     const uint64_t alignment = alignmentOfDynamic(reach, device);
-    if (!copiesTensors(reach) || alignment % neededAlignment == 0) continue;
+    if (!copiesTensors(reach) || alignment == 0) continue;
     if (mayRoundAnAddress(device)) return;
     llvm::IRBuilder<> out(&*kernel->front().getFirstNonPHIOrDbgOrAlloca());
-    out.CreateCall(device.getOrInsertFunction("__cudaNoteLooseDynamicShared", out.getVoidTy(), out.getInt32Ty()),
+    out.CreateCall(device.getOrInsertFunction(looseAlignmentNote, out.getVoidTy(), out.getInt32Ty()),
                    out.getInt32(alignment));
   }
 }

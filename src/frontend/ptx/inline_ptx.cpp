@@ -47,7 +47,7 @@ class Assembly : public Environment {
         continue;
       }
       const llvm::StringRef name = text.take_front(1 + text.drop_front().take_while(llvm::isDigit).size());
-      const size_t word = result.find_last_of(". \t\n");
+      const size_t word = result.find_last_of(". \t\n,;[{");
       const bool isInModifier = text.starts_with("$") && word != std::string::npos && result[word] == '.';
       const auto constant = isInModifier ? constantNamed(name) : std::nullopt;
       result += constant ? std::to_string(*constant) : name.str();

@@ -4,6 +4,7 @@ turnstile_llvm_library(ptx_module
     block_order.cpp
     calls.cpp
     contractions.cpp
+    dynamic_shared.cpp
     function_lowering.cpp
     holdings.cpp
     interface_module.cpp

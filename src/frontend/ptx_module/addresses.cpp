@@ -73,7 +73,7 @@ void Addresses::findNeededNumbers() {
 
 std::optional<Place> Addresses::placeIn(Context& context, const PtxOperand& base, StateSpace space) const {
   const Holding holding = holdings_->of(base);
-  if (holding.kind == Held::SharedAddress && space == StateSpace::Shared)
+  if (holding.kind == Held::SharedAddress && (space == StateSpace::Shared || !neededNumbers_.contains(base.id)))
     return Place{context.copyOf(pointers_.at(base.id)), holding.space};
   if (holding.kind != Held::Pointer || space == StateSpace::Shared || space == StateSpace::SharedCluster)
     return std::nullopt;
@@ -100,9 +100,11 @@ bool Addresses::lower(Context& context, const Statement& statement) {
       return true;
     }
   }
-  // The factors may have changed by the time that the product is added to a pointer, so they are copied.
+  // The factors may have changed by the time that the product is added to a pointer, so they are copied. The
+  // optimiser would take a copy that is assigned only once for the same as its source everywhere.
   if (auto product = holdings_->isDefinedOnce(target.id) ? productOf(context, statement) : std::nullopt) {
-    product->index.operand = context.copyOf(product->index.operand);
+    const Operand copy = context.out.undefined("");
+    context.out.move(copy, std::exchange(product->index.operand, copy));
     products_[target.id] = *product;
   }
   return false;

@@ -41,8 +41,8 @@ class SignatureFinder {
       if (!declared.isScalar()) continue;
       if (declared.elementBytes != 8 || declared.typeName == "f64") {
         slots_[{index, 0}] = false;
-      } else if (declared.isPointer || source) {
-        slots_[{index, 0}] = declared.isPointer || source->kind == Kind::Pointer;
+      } else if (declared.pointee || source) {
+        slots_[{index, 0}] = declared.pointee || source->kind == Kind::Pointer;
       }
     }
   }
@@ -67,6 +67,8 @@ class SignatureFinder {
     Signature signature;
     for (const auto& [index, parameter] : llvm::enumerate(kernel_.parameters)) {
       signature.parameters.push_back({nameOf(index), &parameter.declaration, sourceTypes_[index].name});
+      if (parameter.declaration.pointee == StateSpace::Shared || parameter.declaration.pointee == StateSpace::Local)
+        signature.doubt = fmt::format("`{}`, which points to shared or local memory", nameOf(index));
       if (parameter.operand.is(PtxOperand::Kind::Variable) &&
           uses.of(kernel_.body.variables[parameter.operand.id]).pointee.sort == Sort::Pointer)
         signature.doubt =
@@ -141,13 +143,14 @@ class SignatureFinder {
 
   ScalarArgument pointerAt(Slot slot, Element accessed, bool floatsAreReals, Signature& signature) const {
     ScalarArgument pointer{slot.second, {Kind::Pointer, 8}};
-    if (const SourceType& source = sourceTypes_[slot.first]; source.pointee && accessed.sort != Sort::Pointer) {
+    const std::string name = nameOf(slot);
+    const bool hasCount = givenValueOf(name).value_or("").starts_with('[');
+    if (const SourceType& source = sourceTypes_[slot.first];
+        source.pointee && (hasCount || accessed.sort != Sort::Pointer)) {
       pointer.pointee = *source.pointee;
       pointer.pointeeLength = source.pointeeLength;
       return pointer;
     }
-    const std::string name = nameOf(slot);
-    const bool hasCount = givenValueOf(name).value_or("").starts_with('[');
     // Bits that are only copied may be several elements each, and a count of them would hide an overrun.
     if (accessed.sort == Sort::Unknown && hasCount) accessed = {};
     if (accessed == Element{4, Sort::Unknown} && floatsAreReals && computesWithFloats()) accessed.sort = Sort::Fraction;

@@ -32,7 +32,7 @@ struct Variable {
   uint32_t alignment = 1;
   bool isArray = false;
   bool isExternal = false;
-  bool isPointer = false;  // a parameter with `.ptr`
+  std::optional<StateSpace> pointee;  // of a parameter with `.ptr`
   std::vector<InitialValue> initialValues;
 
   [[nodiscard]] uint64_t bytes() const { return count * elementBytes; }

@@ -193,6 +193,14 @@ PtxOperand BodyParser::parseElement() {
   if (isConstant(scanner_->peek()) && (!standsAlone || scanner_->at("WARP_SZ")))
     return parseConstant(*scanner_, constants_);
   PtxOperand operand = parseName();
+  // No compiler writes `array[index]`, and no lowering takes a list in its place.
+  if (scanner_->accept("[")) {
+    while (!scanner_->accept("]")) {
+      if (scanner_->at(";") || scanner_->at(Token::Kind::End)) scanner_->expected("`]`");
+      scanner_->take();
+    }
+    return {.kind = Kind::List, .elements = {std::move(operand)}};
+  }
   if (!operand.is(Kind::Register) && (scanner_->at("+") || scanner_->at("-")))
     operand.value = parseInteger(*scanner_, constants_);
   return operand;

@@ -90,17 +90,19 @@ Variable parseVariableType(Scanner& scanner, StateSpace space) {
     if (word == "align") {
       const uint32_t alignment = parseCount(scanner);
       if (!std::has_single_bit(alignment)) throw SyntaxError(token.location, "an alignment must be a power of two");
-      if (!variable.isPointer) variable.alignment = alignment;  // otherwise it is that of what the pointer points to
+      if (!variable.pointee) variable.alignment = alignment;  // otherwise it is that of what the pointer points to
     } else if (word == "attribute") {
       skipParentheses(scanner);
     } else if (word == "ptr") {
-      variable.isPointer = true;
+      variable.pointee = StateSpace::Generic;
     } else if (isAmong(word, {"v2", "v4", "v8"})) {
       variable.count = word[1] - '0';
     } else if (const auto bytes = bytesOfType(word); bytes && variable.typeName.empty()) {
       variable.typeName = word;
       variable.elementBytes = *bytes;
-    } else if (!variable.isPointer || !stateSpaceNamed(word)) {
+    } else if (variable.pointee && stateSpaceNamed(word)) {
+      variable.pointee = stateSpaceNamed(word);
+    } else {
       throw SyntaxError(token.location, fmt::format("`{}` has no meaning in a declaration", token.text));
     }
   }

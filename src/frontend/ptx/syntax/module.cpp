@@ -21,6 +21,27 @@ std::string unquoted(std::string_view literal) {
   return text;
 }
 
+// Of the common instructions. The table refuses any other that lacks an operand.
+void checkOperandCount(const Statement& statement) {
+  struct Counts {
+    size_t least;
+    size_t most;
+  };
+  static constexpr auto counts = std::to_array<Named<Counts>>({
+      {"abs", {2, 2}},  {"add", {3, 3}},  {"and", {3, 3}},  {"atom", {3, 5}}, {"bar", {1, 4}},  {"bra", {1, 1}},
+      {"call", {1, 4}}, {"cvt", {2, 4}},  {"cvta", {2, 2}}, {"div", {3, 3}},  {"exit", {0, 0}}, {"fma", {4, 4}},
+      {"ld", {2, 3}},   {"mad", {4, 4}},  {"max", {3, 4}},  {"min", {3, 4}},  {"mov", {2, 2}},  {"mul", {3, 3}},
+      {"neg", {2, 2}},  {"not", {2, 2}},  {"or", {3, 3}},   {"red", {2, 3}},  {"rem", {3, 3}},  {"ret", {0, 0}},
+      {"selp", {4, 4}}, {"setp", {3, 4}}, {"shfl", {4, 5}}, {"shl", {3, 3}},  {"shr", {3, 3}},  {"st", {2, 3}},
+      {"sub", {3, 3}},  {"xor", {3, 3}},
+  });
+  const auto expected = lookUp(counts, statement.opcode);
+  const size_t given = statement.operands.size();
+  if (!expected || (given >= expected->least && given <= expected->most)) return;
+  throw SyntaxError(statement.location, fmt::format("`{}` has too {} operands", statement.opcode,
+                                                    given < expected->least ? "few" : "many"));
+}
+
 class ModuleParser {
  public:
   explicit ModuleParser(std::string_view text) : scanner_(text) {}
@@ -201,6 +222,7 @@ class ModuleParser {
     for (const Statement& statement : body.statements) {
       if (statement.guard && !statement.guard->is(Kind::Register))
         undeclared(statement.location, statement.guard->name);
+      checkOperandCount(statement);
       for (const PtxOperand& operand : statement.operands) checkName(operand, statement.location);
     }
     for (const Variable& variable : body.variables) checkNames(variable);
@@ -217,7 +239,8 @@ class ModuleParser {
     if (!operand.is(Kind::Symbol) || module_.functionsByName.contains(operand.name) ||
         module_.variablesByName.contains(operand.name))
       return;
-    if (!operand.name.starts_with('%') || matches(operand.name, {"%@(p|r|rs|rd|rq|f|fd|h|hh)*([0-9])"}))
+    const std::string_view stem = operand.name.substr(0, operand.name.find_last_not_of("0123456789") + 1);
+    if (!stem.starts_with('%') || isAmong(stem, {"%p", "%r", "%rs", "%rd", "%rq", "%f", "%fd", "%h", "%hh"}))
       undeclared(location, operand.name);
   }
 
