@@ -137,6 +137,7 @@ Scalar Context::readSymbol(const PtxOperand& symbol) {
 Scalars Context::readVector(const PtxOperand& source, Type as) {
   if (!source.is(Kind::Vector)) return {read(source, as)};
   Scalars values;
+  values.reserve(source.elements.size());
   for (const PtxOperand& element : source.elements) values.push_back(read(element, as));
   return values;
 }

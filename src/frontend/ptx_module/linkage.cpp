@@ -49,15 +49,16 @@ void Linkage::alignSharedVariables(const Reach& reach) {
     if (!function->isKernel) continue;
     std::vector<llvm::GlobalVariable*> together = common;
     addVariablesOf(*function, together);
-    std::vector<llvm::GlobalVariable*> own;
-    for (const Variable& variable : function->body.variables) {
-      if (interface_->variables.contains(&variable)) own.push_back(interface_->variables.at(&variable));
+    // `ptxas` packs the kernel's own variables in their order, unless it builds for a debugger.
+    llvm::DenseMap<const llvm::GlobalVariable*, size_t> ranks;  // from 1
+    for (const auto& [index, variable] : llvm::enumerate(function->body.variables)) {
+      if (!module_->isForDebugger && interface_->variables.contains(&variable))
+        ranks[interface_->variables.at(&variable)] = index + 1;
     }
     for (llvm::GlobalVariable* variable : together) {
-      // `ptxas` packs the kernel's own variables in their order, unless it builds for a debugger.
-      const auto later = module_->isForDebugger ? own.end() : std::ranges::find(own, variable);
       std::vector<llvm::GlobalVariable*> before = together;
-      std::erase_if(before, [&](auto* other) { return std::find(later, own.end(), other) != own.end(); });
+      if (const size_t rank = ranks.lookup(variable))
+        std::erase_if(before, [&](auto* other) { return ranks.lookup(other) >= rank; });
       device_->global(*variable);
       device_->limitAlignment(*variable, sureAlignment(*variable, before));
     }

@@ -103,6 +103,7 @@ model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
   if (module.addressBits != 64) throw model::Unsupported("not supported: PTX without `.address_size 64`");
   const std::vector<size_t> indices = chooseKernels(request, kernels);
   std::vector<const Function*> chosen;
+  chosen.reserve(indices.size());
   for (const size_t index : indices) chosen.push_back(all[index]);
 
   const Reach reach = reachOf(module, chosen);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
+#include <numeric>
 #include <optional>
 
 #include "frontend/text.h"
@@ -256,8 +257,8 @@ class Uses::Builder {
 
   // Each node changes only a few times.
   void spread() {
-    std::vector<Node> work;
-    for (Node node = 0; node < sources_.size(); ++node) work.push_back(node);
+    std::vector<Node> work(sources_.size());
+    std::iota(work.begin(), work.end(), 0);
     while (!work.empty()) {
       const Node node = work.back();
       work.pop_back();
