@@ -195,6 +195,18 @@ __global__ void mirror(const int* in, int* out) {
             fix = json.loads(self.verify(f"fix {files} --json").stdout)["fix"]
             self.assertEqual([(change["line"], change["description"]) for change in fix["changes"]], expected)
 
+    def test_both_barriers_of_a_cluster(self) -> None:
+        self.expect("a.cu", """#include <cooperative_groups.h>
+__global__ void __cluster_dims__(2) exchange(int* data) {
+  __shared__ int own;
+  const auto cluster = cooperative_groups::this_cluster();
+  own = blockIdx.x;
++  cluster.sync();
+  data[blockIdx.x] = *cluster.map_shared_rank(&own, cluster.block_rank() ^ 1);
++  cluster.sync();
+}
+""", "--grid 2 --block 1 -arch=sm_90")
+
     def test_a_proxy_fence_before_a_bulk_copy(self) -> None:
         self.expect("a.cu", r"""__global__ void store(int* out) {
   __shared__ __align__(16) int tile[64];

@@ -134,6 +134,9 @@ std::vector<Barrier> barriersFor(const Function& function, const Race& race) {
     if (hasWarpBarrier(function)) addWarpBarriers(function, barriers);
     for (const auto& [name, sync] : groupsOf(function))
       barriers.push_back({fmt::format("{}.sync();", name), sync, costOf(sync), name});
+    if (mentions(function.words, {"this_cluster"}))
+      barriers.push_back(
+          {"cooperative_groups::this_cluster().sync();", Sync::Grid, cost::gridBarrier + penalty::unlikely});
     for (const string_view name : variablesOf(function, {"?(make_)pipeline"})) {
       barriers.push_back(
           {fmt::format("{}.consumer_wait();", name), Sync::Counted, cost::countedBarrier + cost::oneStep, name});

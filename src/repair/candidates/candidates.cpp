@@ -48,6 +48,19 @@ void addCuresOfRace(const Race& race, Candidates& candidates) {
   }
 }
 
+// A block may use another's shared memory only between two barriers of their cluster. No second access shows which
+// statement of the other block is at fault.
+void addBarriersOfCluster(const Location& access, bool isEarly, const Sources& sources, const Changes& made,
+                          Candidates& candidates) {
+  const std::vector<Path> paths = pathsTo(access, sources);
+  Race race{&sources, &made, {.span = RaceCause::Span::Grid, .isInSharedMemory = true}, paths, paths};
+  for (const Path& path : deviceParts(paths)) {
+    if (mentions(path.front()->function().words, {"*cluster*"}))
+      race.forward.push_back(isEarly ? routeTo(path) : routeFrom(path));
+  }
+  if (!race.forward.empty()) addBarriers(race, candidates);
+}
+
 // Atomics do not race, so a barrier that is missing between two shows only in what goes wrong later.
 void addBarriersBetweenAtomics(const Sources& sources, const Changes& made, Candidates& candidates) {
   const std::vector<const Statement*> atomics = atomicStatementsOf(sources);
@@ -79,6 +92,8 @@ Candidates candidatesFor(const Violation& violation, const Sources& sources, con
       }
     }
   }
+  if ((violation.kind == DataRace || violation.kind == InvalidPointer) && !violation.locations.empty())
+    addBarriersOfCluster(violation.locations.front(), violation.kind == DataRace, sources, made, candidates);
   if (violation.kind == ApiMisuse) addWaitsForOpenClCopies(sources, candidates);
   if (candidates.empty() && (violation.kind == Assertion || violation.kind == Deadlock))
     addBarriersBetweenAtomics(sources, made, candidates);

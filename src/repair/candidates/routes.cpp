@@ -176,8 +176,9 @@ std::vector<Route> routesBetween(const std::vector<Path>& from, const std::vecto
 }
 
 Route routeTo(const Path& path) {
-  Route route{.to = path.back()};
+  Route route{.from = path.back(), .to = path.back()};
   enter(path, 0, route);
+  route.usualStop = std::max<size_t>(route.stops.size(), 1) - 1;
   return route;
 }
 

@@ -134,7 +134,7 @@ std::vector<string_view> variablesOf(const Function& function, Patterns declared
     if (!followsType || !isIdentifier(words[at]) || !isAmong(words[at + 1], {"=", ";", ",", ")"})) continue;
     const bool isFirst = std::ranges::count(words.first(at), words[at]) == 0;
     const Words declaration = declarationAround(words, at);
-    // A value that is only computed with such a variable, as a rank is, has a member or an operator before its end.
+    // A rank or a size may be taken from a group that has no name.
     const bool isDerived = mentions(declaration, {"thread_rank", "size", "num_threads", "@(group|thread)_index"});
     if (isFirst && !isDerived && mentions(declaration, declaredWith)) names.push_back(words[at]);
   }

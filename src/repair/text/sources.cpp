@@ -83,8 +83,11 @@ void Sources::linkCalls() {
   std::vector<Function*> openClKernels;
   for (ParsedFile& file : files_) {
     for (Function& function : file.functions) {
-      function.name.empty() ? void(unnamed.emplace(function.within, &function))
-                            : void(functions.emplace(function.name, &function));
+      if (function.name.empty()) {
+        unnamed.emplace(function.within, &function);
+      } else {
+        functions.emplace(function.name, &function);
+      }
       if (function.dialect == Dialect::OpenCl && function.isKernel()) openClKernels.push_back(&function);
     }
   }
