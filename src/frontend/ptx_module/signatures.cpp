@@ -96,7 +96,7 @@ class SignatureFinder {
  private:
   // A parameter goes by PTX's name for it, or by `param_` and its position: by the one that the user has written.
   [[nodiscard]] std::string nameOf(size_t index) const {
-    const std::string own(kernel_.parameters[index].declaration.name);
+    std::string own(kernel_.parameters[index].declaration.name);
     const std::string positional = fmt::format("param_{}", index);
     if (isMentioned(own)) return own;
     return isMentioned(positional) || own.starts_with("_Z") ? positional : own;

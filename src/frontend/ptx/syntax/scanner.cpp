@@ -25,7 +25,7 @@ Scanner::Scanner(std::string_view text) : rest_(text) {
 }
 
 Token Scanner::take() {
-  takenEnd_ = current_.text.data() + current_.text.size();
+  takenEnd_ = current_.text.end();
   return std::exchange(current_, std::exchange(next_, scan()));
 }
 

@@ -44,10 +44,10 @@ class Scanner {
   [[nodiscard]] bool at(Token::Kind kind) const { return current_.kind == kind; }
   [[nodiscard]] bool at(std::string_view text) const { return current_.text == text; }
   // From the start of `first` to the end of the last token that was taken.
-  [[nodiscard]] std::string_view textSince(const Token& first) const { return {first.text.data(), takenEnd_}; }
+  [[nodiscard]] std::string_view textSince(const Token& first) const { return {first.text.begin(), takenEnd_}; }
   // Up to the end of that line, or to the next token.
   [[nodiscard]] std::string_view lineAfterLastToken() const {
-    const std::string_view gap(takenEnd_, current_.text.data());
+    const std::string_view gap(takenEnd_, current_.text.begin());
     return gap.substr(0, gap.find('\n'));
   }
 
@@ -69,7 +69,7 @@ class Scanner {
   Location location_;
   Token current_;
   Token next_;
-  const char* takenEnd_ = nullptr;
+  std::string_view::iterator takenEnd_{};
 };
 
 }  // namespace turnstile::frontend::ir::ptx
