@@ -1,9 +1,23 @@
 #include "explorer/races/clock.h"
 
+#include <bit>
+
 namespace turnstile::explorer {
 namespace {
 
 using Span = VectorClock::Span;
+
+using Times = VectorClock::Times;
+
+constexpr Times noTimes{};
+
+// Comparing the arrays would call memcmp.
+[[gnu::always_inline]] inline bool areEqual(const Times& one, const Times& other) {
+  using Words = std::array<uint64_t, relationCount / 2>;
+  const auto a = std::bit_cast<Words>(one);
+  const auto b = std::bit_cast<Words>(other);
+  return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2])) == 0;
+}
 
 // Gives the times of a clock at increasing threads.
 class Cursor {
@@ -11,54 +25,57 @@ class Cursor {
   explicit Cursor(std::span<const Span> spans) : rest_(spans) {}
 
   // Lowers `end` to where the times next change.
-  VectorClock::Times at(uint32_t thread, uint32_t& end) {
+  const Times& at(uint32_t thread, uint32_t& end) {
     while (!rest_.empty() && rest_.front().end <= thread) rest_ = rest_.subspan(1);
-    if (rest_.empty()) return {};
+    if (rest_.empty()) return noTimes;
     const bool isInside = rest_.front().first <= thread;
     end = std::min(end, isInside ? rest_.front().end : rest_.front().first);
-    return isInside ? rest_.front().times : VectorClock::Times{};
+    return isInside ? rest_.front().times : noTimes;
   }
 
  private:
   std::span<const Span> rest_;
 };
 
-// Comparing the arrays would call memcmp.
-[[gnu::always_inline]] inline void append(std::vector<Span>& spans, const Span& span) {
-  const bool isAdjacent = !spans.empty() && spans.back().end == span.first;
-  Time any = 0;
-  Time differing = 0;
-  for (size_t relation = 0; relation < relationCount; ++relation) {
-    any |= span.times[relation];
-    differing |= isAdjacent ? span.times[relation] ^ spans.back().times[relation] : 1;
-  }
-  if (differing == 0) {
-    spans.back().end = span.end;
-  } else if (any != 0) {
-    spans.push_back(span);
+[[gnu::always_inline]] inline void append(std::vector<Span>& spans, uint32_t first, uint32_t end, const Times& times) {
+  if (areEqual(times, noTimes)) return;
+  if (!spans.empty() && spans.back().end == first && areEqual(times, spans.back().times)) {
+    spans.back().end = end;
+  } else {
+    spans.push_back({first, end, times});
   }
 }
 
-// A result that equals an operand is that operand, so that threads keep sharing their clocks.
-template <typename Pick>
+// `pick` gives the times where both clocks have some, and where one has none, either the other's or none. A result that
+// equals an operand is that operand, so that threads keep sharing their clocks.
+template <bool KeepsLeft, bool KeepsRight, typename Pick>
 [[gnu::flatten]] VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick) {
   std::vector<Span> spans;
   spans.reserve(one.spans().size() + other.spans().size());
   Cursor left(one.spans());
   Cursor right(other.spans());
+  bool isOne = true;
+  bool isOther = true;
   for (uint32_t first = 0, end = 0; first != UINT32_MAX; first = end) {
     end = UINT32_MAX;
-    const VectorClock::Times a = left.at(first, end);
-    const VectorClock::Times b = right.at(first, end);
-    Span span{first, end};
-    for (size_t relation = 0; relation < relationCount; ++relation)
-      span.times[relation] = pick(a[relation], b[relation]);
-    append(spans, span);
+    const Times& a = left.at(first, end);
+    const Times& b = right.at(first, end);
+    if (&b == &noTimes) {
+      if (&a == &noTimes) continue;
+      (KeepsLeft ? isOther : isOne) = false;
+      if (KeepsLeft) append(spans, first, end, a);
+    } else if (&a == &noTimes) {
+      (KeepsRight ? isOne : isOther) = false;
+      if (KeepsRight) append(spans, first, end, b);
+    } else {
+      Times times;
+      for (size_t relation = 0; relation < relationCount; ++relation) times[relation] = pick(a[relation], b[relation]);
+      isOne &= areEqual(times, a);
+      isOther &= areEqual(times, b);
+      append(spans, first, end, times);
+    }
   }
-  for (const VectorClock* operand : {&one, &other}) {
-    if (std::ranges::equal(spans, operand->spans())) return *operand;
-  }
-  return VectorClock(std::move(spans));
+  return isOne ? one : isOther ? other : VectorClock(std::move(spans));
 }
 
 template <typename Change>
@@ -67,7 +84,7 @@ VectorClock transform(const VectorClock& clock, Change change) {
   spans.reserve(clock.spans().size());
   for (Span span : clock.spans()) {
     change(span.times);
-    append(spans, span);
+    append(spans, span.first, span.end, span.times);
   }
   return VectorClock(std::move(spans));
 }
@@ -92,18 +109,17 @@ VectorClock::Times VectorClock::timesOf(Time time, Relations relations) {
 VectorClock VectorClock::join(const VectorClock& other) const {
   if (other.isEmpty() || spans_ == other.spans_) return *this;
   if (isEmpty()) return other;
-  return combine(*this, other, [](Time a, Time b) { return std::max(a, b); });
+  return combine<true, true>(*this, other, [](Time a, Time b) { return std::max(a, b); });
 }
 
 VectorClock VectorClock::meet(const VectorClock& other) const {
   if (isEmpty() || spans_ == other.spans_) return *this;
-  return combine(*this, other, [](Time a, Time b) { return std::min(a, b); });
+  return combine<false, false>(*this, other, [](Time a, Time b) { return std::min(a, b); });
 }
 
 VectorClock VectorClock::without(ThreadRange threads) const {
   if (isEmpty() || threads.count == 0) return *this;
-  return combine(*this, VectorClock(threads, 1, allRelations),
-                 [](Time time, Time dropped) { return dropped != 0 ? 0 : time; });
+  return combine<true, false>(*this, VectorClock(threads, 1), [](Time, Time) { return Time{}; });
 }
 
 VectorClock VectorClock::only(Relations relations) const {
