@@ -6,6 +6,7 @@
 namespace __cudart {
 
 inline constexpr unsigned maxBlockThreads = 1024;
+inline constexpr unsigned lanesInWarp = 32;  // on NVIDIA's GPUs
 inline constexpr unsigned maxGridWidth = 0x7FFF'FFFF;
 inline constexpr unsigned maxGridHeight = 0xFFFF;
 inline constexpr unsigned maxPendingLaunches = 2048;  // from device code

@@ -38,6 +38,7 @@ void __ts_ptx_bulk_send(char* to, const void* from, unsigned bytes, const void* 
 }
 
 void __ts_ptx_bulk_store(char* to, const void* from, unsigned bytes) {
+  if (repeatsLowestLane(to, from, bytes)) return;
   checkCopy(to, from, bytes);
   __ts_issue(__TS_BULK, nullptr);
   __builtin_memmove(to, from, bytes);

@@ -2,7 +2,6 @@
 //
 // The rows of a box lie one after another in shared memory. A swizzle exchanges the pieces of a row, by flipping bits 4
 // to 6 of their addresses where bits 7 to 9 are set. All of a row shares those, so its pieces move in equal runs.
-#include "../common/limits.h"
 #include "../common/tensor_maps.h"
 #include "transfers.h"
 
@@ -13,6 +12,7 @@ namespace {
 struct Box {
   TensorMap map;
   long corner[TensorMap::maxRank];
+  const TensorMap* inGlobalMemory;  // the place of the map, if a kernel can change it
 
   [[nodiscard]] size_t count(unsigned axis) const {
     return axis > map.lastAxis ? 1 : map.lastInBox[axis] / (map.skipped[axis] + 1U) + 1;
@@ -20,24 +20,16 @@ struct Box {
   [[nodiscard]] size_t planes() const { return count(2) * count(3) * count(4); }
 };
 
-// For each thread, the alignment of dynamic shared memory if that is below 128, and otherwise 0.
-__TS_IN_SHARED __TS_ZEROED unsigned char looseAlignment[maxBlockThreads];
-
 void requireAligned(const char* shared) {
-  const long alignment = __ts_inspect(__TS_ALIGNMENT, shared);
-  __ts_check(alignment < 0 || alignment >= 128, __TS_INVALID_POINTER,
-             "the shared memory of a tensor copy needs an alignment of 128 bytes, but is sure to have only %d",
-             alignment);
-  const unsigned loose = looseAlignment[__ts_locate(__TS_RANK) % maxBlockThreads];
-  __ts_check(
-      loose == 0 || shared - __ts_inspect(__TS_OFFSET, shared) != __ts_locate_pointer(__TS_DYNAMIC_SHARED),
-      __TS_INVALID_POINTER,
-      "a tensor copy needs an alignment of 128 bytes, but behind the kernel's static variables its dynamic shared "
-      "memory has only %d; declare it with `alignas(128)`",
-      loose);
+  const unsigned long address = __ts_map_shared(__TS_TO_ADDRESS, size_t(shared), 0);
+  __ts_check(address % 128 == 0, __TS_INVALID_POINTER,
+             "the shared memory of a tensor copy needs an alignment of 128 bytes, but is sure to have only %d; a "
+             "variable, or dynamic shared memory behind static variables, needs `alignas(128)`",
+             address & -address);
 }
 
-void readMap(TensorMap& map, const TensorMap* place) {
+void readMap(Box& box, const TensorMap* place) {
+  TensorMap& map = box.map;
   const long space = __ts_inspect(__TS_SPACE, place);
   __ts_check(space != __TS_PRIVATE && space != __TS_SHARED, __TS_INVALID_POINTER,
              "a tensor map must be in a `const __grid_constant__` parameter, or in constant or global memory");
@@ -51,7 +43,10 @@ void readMap(TensorMap& map, const TensorMap* place) {
   __ts_check(map.refusal == nullptr, __TS_API_MISUSE, "the driver has refused this tensor map: %s", map.refusal);
   __ts_check(hasTensor, __TS_INVALID_POINTER, "the tensor map holds no address of a tensor");
   // The arguments of a kernel alone are its only unified memory.
-  if (space == __TS_DEVICE || (space == __TS_UNIFIED && __ts_must_launch())) requireAcquired(place, map);
+  if (space == __TS_DEVICE || (space == __TS_UNIFIED && __ts_must_launch())) {
+    requireAcquired(place, map);
+    box.inGlobalMemory = place;
+  }
   if (map.type == ElementType::Tf32 || map.type == ElementType::Tf32Ftz)
     __ts_unsupported("a tensor map that rounds to TensorFloat-32");
   if (map.type >= ElementType::Packed) __ts_unsupported("a tensor map of elements that are smaller than a byte");
@@ -64,7 +59,7 @@ void readMap(TensorMap& map, const TensorMap* place) {
 }
 
 void open(Box& box, const TensorMap* place, unsigned rank, const char* shared) {
-  readMap(box.map, place);
+  readMap(box, place);
   __ts_check(rank == box.map.lastAxis + 1U, __TS_API_MISUSE, "a copy in %d dimensions is given a tensor map of %d",
              rank, box.map.lastAxis + 1U);
   requireAligned(shared);
@@ -74,9 +69,18 @@ void open(Box& box, const TensorMap* place, unsigned rank, const char* shared) {
 
 __TS_INLINE long clamp(long value, long low, long high) { return value < low ? low : value > high ? high : value; }
 
+// A copy may read its map until it is complete. The loads are atomic, which tells the monitor that the map does not
+// come through the asynchronous proxy.
+__attribute__((noinline)) void keepReading(const TensorMap* map) {
+  const auto* words = reinterpret_cast<const uint64_t*>(map);
+  for (size_t i = 0; i < sizeof(TensorMap) / sizeof(uint64_t); ++i)
+    __ts_atomic(__TS_LOAD, __TS_SCOPE_SYSTEM, __TS_RELAXED, const_cast<uint64_t*>(words + i), uint64_t{0}, uint64_t{0});
+}
+
 // `mover` is given each run of bytes in shared memory: with its place in the tensor, or as one outside the tensor.
 template <class Mover>
 void walk(const Box& box, char* shared, const Mover mover) {
+  if (box.inGlobalMemory != nullptr) keepReading(box.inGlobalMemory);
   const TensorMap& map = box.map;
   char* const base = map.base;
   const long rowBytes = map.rowBytes();
@@ -164,11 +168,6 @@ void store(const Box& box, char* shared, Mover mover) {
 
 }  // namespace
 
-// The front end adds its calls (src/frontend/cuda/dynamic_shared.cpp).
-extern "C" __attribute__((cold)) void __cudaNoteLooseDynamicShared(unsigned alignment) {
-  looseAlignment[__ts_locate(__TS_RANK) % maxBlockThreads] = alignment;
-}
-
 // Coordinates past the rank are 0.
 extern "C" {
 
@@ -181,6 +180,7 @@ void __ts_ptx_tensor_load(const TensorMap* map, unsigned rank, int x, int y, int
 }
 
 void __ts_ptx_tensor_store(const TensorMap* map, unsigned rank, int x, int y, int z, int u, int v, char* from) {
+  if (repeatsLowestLane(map, x, y, z, u, v, from)) return;
   Box box{.corner = {x, y, z, u, v}};
   open(box, map, rank, from);
   store(box, from, Storer());

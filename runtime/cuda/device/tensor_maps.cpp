@@ -7,14 +7,17 @@
 // A thread without such a record searches the others' by __ts_inspect, which is no access. If it finds none, this
 // schedule has the use first. Otherwise it reads the digest, and that is a data race unless the acquire comes before
 // the use in every schedule.
+//
+// A cache can be stale only if it has held another map at that address. So a map that the host has written needs no
+// acquire until then, and the maps that have been used are kept in a list.
 #include "../common/tensor_maps.h"
 
 #include "../common/limits.h"
 
 using namespace __cudart;
 
-constexpr unsigned lanesInWarp = 32;
 constexpr unsigned maxMaps = 8;
+constexpr unsigned maxUses = 64;
 
 struct Record {
   TensorMap* map;
@@ -28,6 +31,20 @@ namespace {
 
 // It points to itself once a release fence has been executed, which __ts_inspect can tell.
 __TS_IN_UNIFIED uint64_t releaseWitness;
+
+// Both members have the form of pointers, so that __ts_inspect can read them.
+struct Use {
+  uint64_t map;
+  uint64_t contents;
+};
+
+__TS_IN_UNIFIED Use uses[maxUses];
+__TS_IN_UNIFIED uint64_t unlistedUseWitness;
+
+// All such updates commute, so they add no schedules.
+void setOnce(uint64_t& word, const void* pointer) {
+  __ts_atomic(__TS_OR, __TS_SCOPE_SYSTEM, __TS_RELAXED, &word, uint64_t(pointer), uint64_t{0});
+}
 
 const void* peek(const void* place) { return reinterpret_cast<void*>(__ts_inspect(__TS_STORED_POINTER, place)); }
 
@@ -43,6 +60,54 @@ uint64_t digestOf(const TensorMap& map) {
   uint64_t digest = 0;
   for (const uint64_t word : words) digest = (digest ^ digest >> 29 ^ word) * 0x9E37'79B9'7F4A'7C15;
   return digest | 1;
+}
+
+bool isFromHost(const TensorMap& map) { return !map.isEdited && peek(&map.releasedAt) == nullptr; }
+
+const void* contentsOf(const TensorMap& map) { return reinterpret_cast<void*>(uint64_t(uses) + (digestOf(map) >> 34)); }
+
+// Its entry in the list, or else the first free one, or else the last.
+Use& entryFor(const TensorMap* place, const void* contents) {
+  Use* use = uses;
+  while (use != &uses[maxUses - 1] && peek(&use->map) != nullptr &&
+         (peek(&use->map) != place || peek(&use->contents) != contents))
+    ++use;
+  return *use;
+}
+
+bool isInList(const TensorMap* place, const void* contents) {
+  const Use& use = entryFor(place, contents);
+  return peek(&use.map) == place && peek(&use.contents) == contents;
+}
+
+bool tryToList(const TensorMap* place, const void* contents) {
+  if (Use& use = entryFor(place, contents); peek(&use.map) == nullptr) {
+    setOnce(use.map, place);
+    setOnce(use.contents, contents);
+  }
+  return isInList(place, contents);
+}
+
+void noteUse(const TensorMap* place, const TensorMap& map) {
+  if (peek(&unlistedUseWitness) == nullptr && !(isFromHost(map) && tryToList(place, contentsOf(map))))
+    setOnce(unlistedUseWitness, &unlistedUseWitness);
+}
+
+// A new allocation may have the address of one that was freed, unless the program merely repeats itself.
+bool mayBeStale(const TensorMap* place, const TensorMap& map) {
+  const void* contents = contentsOf(map);
+  bool followsFreed = false;
+  bool repeatsFreed = false;
+  for (const Use& use : uses) {
+    const void* used = peek(&use.map);
+    if (used == nullptr) break;
+    const bool isSame = peek(&use.contents) == contents;
+    if (used == place && !isSame) return true;
+    if (__ts_inspect(__TS_SPACE, used) >= 0) continue;
+    followsFreed = true;
+    repeatsFreed |= isSame;
+  }
+  return followsFreed && !repeatsFreed;
 }
 
 Record* findRecord(unsigned thread, const TensorMap* place) {
@@ -76,7 +141,7 @@ uint64_t acquiredDigest(const TensorMap* place) {
   return 0;
 }
 
-// Copies read their map at their issue here, so nothing would tell that one was still in flight.
+// A record holds one digest, and the PTX ISA does not say how soon a copy has finished with its map.
 void requireNotInUse(bool isInUse) {
   if (isInUse) __ts_unsupported("a change to a tensor map that the block has acquired, which a copy may still read");
 }
@@ -95,10 +160,11 @@ __TS_INLINE void edit(TensorMap* place, Change change) {
   change(map);
   map.isEdited = true;
   map.releasedAt = nullptr;
+  if (space != __TS_SHARED) {
+    requireNotInUse(acquiredDigest(place) != 0);
+    ownRecord(place);
+  }
   *place = map;
-  if (space == __TS_SHARED) return;
-  requireNotInUse(acquiredDigest(place) != 0);
-  ownRecord(place);
 }
 
 uint8_t saturated(uint32_t value) { return value < UINT8_MAX ? value : UINT8_MAX; }
@@ -107,7 +173,18 @@ uint8_t saturated(uint32_t value) { return value < UINT8_MAX ? value : UINT8_MAX
 
 // It is cold so that it is never inlined, and only blocks that call it get the records.
 __attribute__((cold)) void __cudart::requireAcquired(const TensorMap* place, const TensorMap& map) {
+  if (peek(&unlistedUseWitness) == nullptr && isFromHost(map) && !mayBeStale(place, map)) {
+    __ts_promise_unwritten(place, sizeof map);
+    if (!isInList(place, contentsOf(map))) {
+      __ts_note(__TS_WARNING,
+                "a tensor map in global memory is used without `fence.proxy.tensormap::generic.acquire`, which is safe "
+                "only while no other map has lain at its address");
+    }
+    return noteUse(place, map);
+  }
   const uint64_t digest = acquiredDigest(place);
+  if (digest == 0 && isFromHost(map) && !mayBeStale(place, map))
+    __ts_unsupported("a tensor map without an acquire fence, among maps that are many or made on the device");
   __ts_check(digest == digestOf(map), __TS_DATA_RACE,
              "a copy may see a stale tensor map: one in global memory needs `fence.proxy.tensormap::generic.acquire` "
              "in each block, after it is written and before it is used");
@@ -142,14 +219,14 @@ void __ts_ptx_tensormap_publish(TensorMap* to, const TensorMap* from, int scope)
   if (__ts_locate(__TS_RANK) % lanesInWarp == unsigned(__builtin_ctzl(lanes))) {
     TensorMap map = *from;
     release(map, to, scope);
-    *to = map;
     requireNotInUse(acquiredDigest(to) != 0);
+    *to = map;
   }
   __ts_warp_sync(wholeWarp);
 }
 
 void __ts_ptx_tensormap_release(int scope) {
-  __ts_atomic(__TS_OR, __TS_SCOPE_SYSTEM, __TS_RELAXED, &releaseWitness, uint64_t(&releaseWitness), uint64_t{0});
+  setOnce(releaseWitness, &releaseWitness);
   for (const Record& record : __tensormap_acquire_fences[__ts_locate(__TS_RANK) % maxBlockThreads]) {
     if (record.map != nullptr && record.digest == 0 && record.map->releasedAt != record.map)
       release(*record.map, record.map, scope);
@@ -170,6 +247,7 @@ void __ts_ptx_tensormap_acquire(const TensorMap* place, int scope) {
   if (scope < __TS_SCOPE_DEVICE && map.onlyForBlock == 0)
     __ts_unsupported("a tensor map that is acquired with a narrower scope than it was written with");
   const uint64_t digest = digestOf(map);
+  noteUse(place, map);
   Record& record = ownRecord(place);
   if (record.digest == 0) record.digest = digest;
   requireNotInUse(record.digest != digest);

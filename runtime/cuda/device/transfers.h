@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <turnstile/primitives.h>
 
+#include "../common/limits.h"
 #include "../common/tensor_map_layout.h"
 
 // Combines each element of `from` with that of `to`, by a relaxed atomic of its own. `operation` is one of the
@@ -27,6 +28,17 @@ __TS_INLINE void requireSameBlock(const void* to, const void* barrier) {
   __ts_check(rankOfBlockOf(to) == rankOfBlockOf(barrier), __TS_API_MISUSE,
              "an asynchronous copy writes to the block of rank %d, but its barrier is in that of rank %d",
              rankOfBlockOf(to), rankOfBlockOf(barrier));
+}
+
+// A device issues a copy to global memory once for all the lanes that come to it together with equal operands, and
+// CUTLASS leaves its stores to a whole warp. The lowest of those lanes stands for them.
+template <class... Operands>
+__TS_INLINE bool repeatsLowestLane(Operands... operands) {
+  const unsigned long lanes = __ts_warp_arrived_mask();
+  if (__builtin_popcountl(lanes) == 1) return false;
+  const unsigned lowest = __builtin_ctzl(lanes);
+  const bool areEqual = (... & (__ts_warp_shuffle(lanes, long(operands), lowest) == long(operands)));
+  return __ts_locate(__TS_RANK) % lanesInWarp != lowest && areEqual;
 }
 
 // Ends what `__ts_issue` has begun for the barrier.

@@ -212,6 +212,7 @@ __TS_PRIMITIVE void __ts_warp_sync(unsigned long mask);
 __TS_PRIMITIVE unsigned long __ts_warp_ballot(unsigned long mask, int vote);
 __TS_PRIMITIVE unsigned long __ts_warp_active_mask(void);
 __TS_PRIMITIVE unsigned long __ts_warp_converged_mask(void);
+__TS_PRIMITIVE unsigned long __ts_warp_arrived_mask(void);
 __TS_PRIMITIVE void __ts_warp_meet(unsigned spaces, ...);                          // as __ts_barrier, for one warp
 __TS_PRIMITIVE unsigned long __ts_converged_ballot(int vote, unsigned firstLane);  // `firstLane` is constant
 __TS_PRIMITIVE unsigned long __ts_arrive(__ts_address counter, unsigned long expected, unsigned long weight);

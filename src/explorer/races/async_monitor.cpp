@@ -40,10 +40,14 @@ bool ConflictMonitor::isBeforeAsyncBy(const Epoch& earlier, const Thread& thread
                                                 : clocks.isBefore(earlier, thread, relation);
 }
 
-// A transfer reaches its barrier through the ordinary proxy. A load from global memory is not overtaken.
+// A transfer reaches its barrier through the ordinary proxy, and its tensor map, which it reads by atomic loads,
+// through one that the runtime models. A load from global memory is not overtaken.
 bool ConflictMonitor::isBeforeAsync(const AccessRecord& earlier, const Thread& thread, Relation space) {
   const bool reads = earlier.signature.onlyReads();
-  if (!usesAsyncProxy(thread.issuing) || code_->instructions()[thread.pc].op == model::Op::Arrive ||
+  const model::Instruction& instruction = code_->instructions()[thread.pc];
+  const bool readsMap =
+      instruction.op == model::Op::Atomic && instruction.as<model::AtomicOperation>() == model::AtomicOperation::Load;
+  if (!usesAsyncProxy(thread.issuing) || instruction.op == model::Op::Arrive || readsMap ||
       (reads && space == Relation::Global))
     return isBeforeAsyncBy(earlier, thread, relationFor(earlier, space));
   if (space == Relation::Global) return isBeforeAsyncBy(earlier, thread, Relation::GlobalAcrossProxies);

@@ -99,7 +99,10 @@ class ConflictMonitor final : public model::Monitor {
   [[nodiscard]] Signature atomicSignature(model::Access access, const model::Object& object,
                                           const model::TaskShape& task, bool isPoint) const {
     const model::AccessMode mode = modeOf(access);
-    const bool scopeMatters = checksRaces_ && task.onDevice && object.space != model::Space::Shared;
+    // A barrier counts the arrivals of other blocks in any scope.
+    const bool mayCrossBlocks = object.space != model::Space::Shared ||
+                                (mode.commutingClass != model::classOfArrivals && task.blocksInCluster() > 1);
+    const bool scopeMatters = checksRaces_ && task.onDevice && mayCrossBlocks;
     Signature signature{mode.kind,
                         mode.commutingClass,
                         mode.atomicSize,

@@ -21,7 +21,6 @@ turnstile_llvm_library(cuda
     capability_tests.cpp
     default_streams.cpp
     device_stack.cpp
-    dynamic_shared.cpp
     entry.cpp
     gpu_binding.cpp
     hopper_features.cpp
@@ -30,6 +29,7 @@ turnstile_llvm_library(cuda
     omissions.cpp
     program.cpp
     reached_code.cpp
+    rounded_pointers.cpp
     several_devices.cpp
     texture_arguments.cpp
   USES turnstile_clang turnstile_cuda_command turnstile_harness)

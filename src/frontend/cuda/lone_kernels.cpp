@@ -11,6 +11,7 @@
 #include "frontend/cuda/passes.h"
 #include "frontend/cuda/reached_code.h"
 #include "frontend/cuda/read.h"
+#include "frontend/cuda/rounded_pointers.h"
 #include "frontend/harness/annotations.h"
 #include "frontend/harness/argument_values.h"
 #include "frontend/harness/lone_kernels.h"
@@ -147,7 +148,7 @@ model::Program withCudaKernels(ProgramLowering& lowering, CudaDialect dialect, c
   refuseToSkip(gapOf(omissions), !kernels.empty(), request);
   stateLibraryOrigins(lowering, {&parsed});
   if (request.survey) surveyReach(parsed, omissions.skippedLines, *request.survey);
-  noteLooseDynamicShared(parsed);
+  alignRoundedSharedVariables(parsed);
   applyFloatRules(lowering, parsed, request.flags, gpu);
   unifyStaticVariables(parsed);
   const bool isCooperative =

@@ -21,13 +21,6 @@ void applyFloatRules(ProgramLowering& lowering, llvm::Module& device, const Comp
 // module is one file's.
 void requireInstructionsOf(const GpuTarget& gpu, const SourceRequest& request, llvm::Module& device);
 
-// Lets tensor copies know where dynamic shared memory is not aligned for them. The module is one file's.
-void noteLooseDynamicShared(llvm::Module& device);
-// The runtime's function that a kernel then calls first, with the alignment.
-inline constexpr const char* looseAlignmentNote = "__cudaNoteLooseDynamicShared";
-uint64_t looseAlignmentBehind(uint64_t staticBytes, uint64_t declared);  // 0 if it is enough
-bool roundsForTensorCopies(uint64_t lowBits);                            // that are cut off an address
-
 // Makes direct and mutual recursion that may overflow the stack of a thread unmodelled.
 void limitRecursion(llvm::Module& host, llvm::Module& device);
 

@@ -8,6 +8,7 @@
 #include "frontend/cuda/omissions.h"
 #include "frontend/cuda/passes.h"
 #include "frontend/cuda/read.h"
+#include "frontend/cuda/rounded_pointers.h"
 #include "frontend/cuda/several_devices.h"
 #include "frontend/emit/emitter.h"
 #include "frontend/llvm/analysis/lambda_kernels.h"
@@ -176,7 +177,7 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
     if (isPlainC(request, file)) continue;
     deviceParts.push_back(&modules.parse(*next++));
     requireInstructionsOf(gpu, request, *deviceParts.back());
-    noteLooseDynamicShared(*deviceParts.back());
+    alignRoundedSharedVariables(*deviceParts.back());
     applyFloatRules(lowering, *deviceParts.back(), request.flagsOf(file), gpu);
     readRegistrations(*hostParts.back(), *deviceParts.back());
     if (gpu.vendor == GpuVendor::Nvidia) requireConstantsFit(*deviceParts.back());

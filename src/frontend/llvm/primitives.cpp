@@ -348,6 +348,7 @@ constexpr auto primitives = std::to_array<Entry>({
     {"unsupported", withMessage<&Emitter::unsupported>},
     {"variadic_slots", [](Emitter& /*out*/, Call& call) { return call.variadicSlots(); }},
     {"warp_active_mask", [](Emitter& out, Call& /*call*/) { return out.warp(WarpOperation::ActiveMask, {}); }},
+    {"warp_arrived_mask", [](Emitter& out, Call& /*call*/) { return out.warp(WarpOperation::ArrivedMask, {}); }},
     {"warp_ballot",
      [](Emitter& out,
         Call&

@@ -4,13 +4,13 @@ turnstile_llvm_library(ptx_module
     block_order.cpp
     calls.cpp
     contractions.cpp
-    dynamic_shared.cpp
     function_lowering.cpp
     holdings.cpp
     interface_module.cpp
     linkage.cpp
     reach.cpp
     read.cpp
+    rounded_pointers.cpp
     scalar_parameters.cpp
     signatures.cpp
     source_lines.cpp

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "frontend/cuda/passes.h"
 #include "frontend/ptx_module/addresses.h"
 #include "frontend/ptx_module/block_order.h"
 #include "frontend/ptx_module/calls.h"
 #include "frontend/ptx_module/contractions.h"
-#include "frontend/ptx_module/dynamic_shared.h"
 #include "model/state/pointer.h"
 
 namespace turnstile::frontend::ir::ptx {
@@ -38,7 +36,6 @@ class BodyLowering : public Environment {
   void lower() {
     receiveArguments();
     locateVariables();
-    if (function_.isKernel) noteLooseDynamicShared();
     for (size_t i = 0; i < order_.blocks.size(); ++i) labels_.push_back({out_.newLabel(), out_.newLabel()});
     for (uint32_t index = 0; index < order_.blocks.size(); ++index) lowerBlock(index);
   }
@@ -98,12 +95,6 @@ class BodyLowering : public Environment {
           {.name = std::string(variable->name), .space = model::Space::Private, .elementBytes = elementBytes});
       variables_[variable] = out_.allocate(id, model::Lifetime::Frame, out_.word(variable->bytes()));
     }
-  }
-
-  void noteLooseDynamicShared() {
-    if (!linkage_.copiesTensors()) return;
-    if (const uint64_t alignment = looseAlignmentOf(linkage_.module(), function_, analysis_))
-      out_.call(out_.program().address(runtimeFunction(looseAlignmentNote)->id), {out_.word(alignment)}, 0);
   }
 
   [[nodiscard]] model::Label labelOf(uint32_t from, uint32_t to) const {

@@ -108,8 +108,6 @@ class InterfaceWriter {
   void declareLibraryFunction(std::string_view name) {
     llvm::Type* size = llvm::Type::getInt64Ty(context_);
     if (name == "malloc") target_.getOrInsertFunction(name, pointer(), size);
-    if (name == looseAlignmentNote)
-      target_.getOrInsertFunction(name, llvm::Type::getVoidTy(context_), llvm::Type::getInt32Ty(context_));
     if (name == "free") target_.getOrInsertFunction(name, llvm::Type::getVoidTy(context_), pointer());
   }
 
@@ -206,8 +204,6 @@ Interface declareInterface(llvm::Module& target, const Reach& reach, const Analy
       words.insert(statement.modifiers.begin(), statement.modifiers.end());
     }
   }
-  interface.copiesTensors = words.contains("tensor");
-  if (interface.copiesTensors) writer.declareLibraryFunction(looseAlignmentNote);
   // They tell the linker which of the runtime's helpers may be called.
   for (const std::string_view word : words) target.appendModuleInlineAsm(word);
   for (const Variable* variable : reach.variables)

@@ -16,7 +16,6 @@ namespace turnstile::frontend::ir::ptx {
 struct Interface {
   std::map<const Function*, llvm::Function*> kernels;
   std::map<const Variable*, llvm::GlobalVariable*> variables;
-  bool copiesTensors = false;
 };
 
 // Also declares those functions of the C library that the code may call, so that they are linked.

@@ -5,8 +5,10 @@
 
 #include <bit>
 
+#include "frontend/cuda/rounded_pointers.h"
 #include "frontend/harness/lone_kernels.h"
 #include "frontend/llvm/passes/passes.h"
+#include "frontend/ptx_module/rounded_pointers.h"
 #include "model/input_error.h"
 #include "model/state/pointer.h"
 
@@ -41,6 +43,16 @@ void Linkage::alignSharedVariables(const Reach& reach) {
         variables.push_back(interface_->variables.at(variable));
     }
   };
+  for (const Function* function : reach.functions) {
+    const auto usesTiles = [](const Statement& each) { return each.has("tensor") || each.opcode == "wgmma"; };
+    if (llvm::none_of(function->body.statements, usesTiles)) continue;
+    for (const Variable* variable : variablesNamedBy(*module_, *function)) {
+      if (variable->space != StateSpace::Shared) continue;
+      llvm::GlobalVariable& global = *interface_->variables.at(variable);
+      if (const uint64_t period = periodOfPointersTo(*variable, *module_, *function); period >= leastPeriodOfTile)
+        global.setAlignment(std::max(global.getAlign().valueOrOne(), llvm::Align(period)));
+    }
+  }
   std::vector<llvm::GlobalVariable*> common;
   for (const Function* function : reach.functions) {
     if (!function->isKernel) addVariablesOf(*function, common);

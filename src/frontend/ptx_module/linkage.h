@@ -17,7 +17,6 @@ class Linkage {
   Linkage(ModuleLowering& device, const Module& module, const Reach& reach, const Interface& interface);
 
   [[nodiscard]] const Module& module() const { return *module_; }
-  [[nodiscard]] bool copiesTensors() const { return interface_->copiesTensors; }
   ModuleLowering& device() { return *device_; }
   // Its parameters are a register for each scalar, a pointer for each array, and then a pointer for each result that is
   // an array.

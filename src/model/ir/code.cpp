@@ -5,6 +5,7 @@
 
 #include "model/ir/liveness.h"
 #include "model/ir/reachability.h"
+#include "model/ir/shared_layout.h"
 #include "model/machine/evaluator.h"
 
 namespace turnstile::model {
@@ -67,12 +68,11 @@ Handler handlerFor(const Instruction& instruction, const Allowances& allow) {
 
 Features featuresOf(const Program& program) {
   Features features;
+  features.usesAsyncProxy = usesAsyncProxy(program);
   for (const Instruction& each : program.code) {
     features.usesClusters |= each.op == Op::ClusterBarrier ||
                              (each.op == Op::MapShared && each.as<SharedMapping>() > SharedMapping::ToPointer);
     features.hasPhases |= each.op == Op::Arrive || each.op == Op::AwaitPhase || features.usesClusters;
-    features.usesAsyncProxy |= (each.op == Op::Issue && usesAsyncProxy(each.as<AsyncQueue>())) ||
-                               (each.isCollective() && program.collectives[each.x].accumulators != 0);
     features.signals |= each.op == Op::AwaitSignal;
   }
   return features;

@@ -6,6 +6,7 @@
 #include <boost/graph/strong_components.hpp>
 #include <set>
 
+#include "model/ir/shared_layout.h"
 #include "model/state/pointer.h"
 
 namespace turnstile::model {
@@ -75,6 +76,27 @@ std::optional<uint32_t> postDominator(const Program& program, uint32_t begin, ui
       reversed, exit, boost::make_iterator_property_map(dominators.begin(), get(boost::vertex_index, reversed)));
   return dominators[pc - begin] >= exit ? std::nullopt
                                         : std::optional(static_cast<uint32_t>(begin + dominators[pc - begin]));
+}
+
+bool locatesDynamicShared(const Instruction& instruction) {
+  return instruction.op == Op::Locate && instruction.as<Coordinate>() == Coordinate::DynamicShared;
+}
+
+// Calls through pointers are not followed.
+void forEachInstructionCalledBy(const Program& program, FunctionId kernel,
+                                const std::function<void(const Instruction&)>& visit) {
+  std::set<FunctionId> reached = {kernel};
+  for (std::vector<FunctionId> work = {kernel}; !work.empty();) {
+    const Function& function = program.functions[raw(work.back())];
+    work.pop_back();
+    for (uint32_t pc = raw(function.begin); pc < raw(function.end); ++pc) {
+      const Instruction& instruction = program.code[pc];
+      visit(instruction);
+      if (instruction.op != Op::Call || !instruction.a.isConstant()) continue;
+      const std::optional<FunctionId> callee = functionOf(program.constants[instruction.a.index()].bits);
+      if (callee && raw(*callee) < program.functions.size() && reached.insert(*callee).second) work.push_back(*callee);
+    }
+  }
 }
 
 }  // namespace
@@ -153,27 +175,31 @@ std::vector<bool> mayReach(const Program& program, const std::function<bool(cons
 
 std::vector<uint32_t> findSharedIndices(const Program& program, FunctionId kernel) {
   std::set<uint32_t> indices;
-  std::set<FunctionId> reached = {kernel};
-  for (std::vector<FunctionId> work = {kernel}; !work.empty();) {
-    const Function& function = program.functions[raw(work.back())];
-    work.pop_back();
-    for (uint32_t pc = raw(function.begin); pc < raw(function.end); ++pc) {
-      const Instruction& instruction = program.code[pc];
-      if (instruction.op == Op::SharedAddress) indices.insert(instruction.x);
-      if (instruction.op == Op::Locate && instruction.as<Coordinate>() == Coordinate::DynamicShared)
-        indices.insert(static_cast<uint32_t>(program.globals.size()));
-      if (instruction.op != Op::Call) continue;
-      if (!instruction.a.isConstant()) {
-        for (uint32_t index = 0; index < program.globals.size(); ++index) {
-          if (program.variables[raw(program.globals[index].variable)].space == Space::Shared) indices.insert(index);
-        }
-        continue;
-      }
-      const std::optional<FunctionId> callee = functionOf(program.constants[instruction.a.index()].bits);
-      if (callee && raw(*callee) < program.functions.size() && reached.insert(*callee).second) work.push_back(*callee);
+  forEachInstructionCalledBy(program, kernel, [&](const Instruction& instruction) {
+    if (instruction.op == Op::SharedAddress) indices.insert(instruction.x);
+    if (locatesDynamicShared(instruction)) indices.insert(static_cast<uint32_t>(program.globals.size()));
+    if (instruction.op != Op::Call || instruction.a.isConstant()) return;
+    for (uint32_t index = 0; index < program.globals.size(); ++index) {
+      if (program.variables[raw(program.globals[index].variable)].space == Space::Shared) indices.insert(index);
     }
-  }
+  });
   return {indices.begin(), indices.end()};
+}
+
+uint32_t findDynamicAlignment(const Program& program, FunctionId kernel) {
+  uint32_t alignment = 0;
+  forEachInstructionCalledBy(program, kernel, [&](const Instruction& instruction) {
+    if (locatesDynamicShared(instruction) && instruction.x != 0)
+      alignment = std::max(alignment, program.variables[instruction.x - 1].alignment);
+  });
+  return alignment;
+}
+
+bool usesAsyncProxy(const Program& program) {
+  return std::ranges::any_of(program.code, [&](const Instruction& each) {
+    return (each.op == Op::Issue && usesAsyncProxy(each.as<AsyncQueue>())) ||
+           (each.isCollective() && program.collectives[each.x].accumulators != 0);
+  });
 }
 
 void markBarrierLoops(Program& program) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/ir/reachability.h"
+#include "model/ir/shared_layout.h"
 
 namespace turnstile::model {
 namespace {
@@ -10,27 +11,36 @@ namespace {
 constexpr uint32_t windowBytes = 1U << SharedWindow::placeBits;
 constexpr uint32_t rankShift = 24;
 constexpr uint32_t maxParts = SharedWindow::nowhere / windowBytes;
-// The widest swizzle repeats after so many bytes. A device also keeps the first so many for itself.
-constexpr uint32_t spacing = 1024;
+// A device keeps the first so many bytes for itself.
+constexpr uint32_t spacing = widestSwizzle;
 
 }  // namespace
 
+// Tensor copies and matrix descriptors depend on where a tile lies within the period of a swizzle. In a program that
+// has them, a static variable has only the alignment that it is sure of, and the dynamic part follows the static ones.
 SharedWindow::SharedWindow(const Program& program, FunctionId kernel, uint32_t dynamicBytes) {
+  const auto dynamic = static_cast<uint32_t>(program.globals.size());
+  std::vector<uint32_t> variables = findSharedIndices(program, kernel);
+  // Only the runtime's own variables start initialised, and no device has room for those.
+  std::erase_if(variables, [&](uint32_t index) { return index == dynamic || program.globals[index].initialized; });
+  const bool hasTiles = usesAsyncProxy(program);
   uint64_t start = spacing;
-  const auto add = [&](uint32_t index, uint64_t bytes) {
-    if (start + bytes > windowBytes) {
+  const auto add = [&](uint32_t index, uint64_t bytes, uint64_t place) {
+    const uint64_t inPeriod = hasTiles ? place % widestSwizzle : 0;
+    if (start + inPeriod + bytes > windowBytes) {
       areDisjoint_ = false;
       start = spacing;
     }
-    parts_.push_back({index, static_cast<uint32_t>(start)});
-    start = (start + bytes + spacing) / spacing * spacing;
+    parts_.push_back({index, static_cast<uint32_t>(start + inPeriod)});
+    start = (start + inPeriod + bytes + spacing) / spacing * spacing;
   };
-  const auto dynamic = static_cast<uint32_t>(program.globals.size());
-  add(dynamic, dynamicBytes);
-  for (const uint32_t index : findSharedIndices(program, kernel)) {
-    // Only the runtime's own variables start initialised, and no device has room for those.
-    if (index != dynamic && !program.globals[index].initialized && parts_.size() < maxParts)
-      add(index, program.globals[index].size);
+  uint64_t staticBytes = 0;
+  for (const uint32_t index : variables) staticBytes += program.globals[index].size;
+  const uint32_t alignment = findDynamicAlignment(program, kernel);
+  add(dynamic, dynamicBytes, alignment == 0 ? 0 : (staticBytes + alignment - 1) / alignment * alignment);
+  for (const uint32_t index : variables) {
+    const Global& global = program.globals[index];
+    if (parts_.size() < maxParts) add(index, global.size, program.variables[raw(global.variable)].alignment);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "frontend/llvm/lowering/kernel_signature.h"
 #include "frontend/llvm/lowering/module_lowering.h"
 #include "frontend/llvm/lowering/source_types.h"
+#include "model/ir/shared_layout.h"
 
 namespace turnstile::frontend::ir {
 namespace {
@@ -64,6 +65,7 @@ void nameAllocations(ModuleLowering& module, llvm::Function& function) {
 
 model::Variable describeDynamicShared(const llvm::GlobalVariable& variable) {
   model::Variable description = describeVariable(variable, model::Space::Shared);
+  description.alignment = std::max<uint32_t>(variable.getAlign().valueOrOne().value(), model::leastDynamicAlignment);
   if (llvm::Type* type = variable.getValueType(); type->isArrayTy()) {
     description.elementBytes = variable.getDataLayout().getTypeAllocSize(type->getArrayElementType());
   }

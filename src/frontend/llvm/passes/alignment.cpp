@@ -16,12 +16,12 @@
 #include "frontend/llvm/passes/flattening.h"
 #include "frontend/llvm/passes/passes.h"
 #include "frontend/llvm/targets.h"
+#include "model/ir/shared_layout.h"
 
 namespace turnstile::frontend::ir {
 namespace {
 
 constexpr uint64_t widestAccess = 16;
-constexpr uint64_t widestInSharedMemory = 128;  // what a tensor copy needs
 
 // `otherSizes` has the bits of all those sizes.
 uint32_t alignmentAmong(llvm::Align declared, uint64_t otherSizes, uint64_t widest = widestAccess) {
@@ -173,7 +173,7 @@ uint32_t sureAlignment(const llvm::GlobalVariable& variable, const std::vector<l
   for (const llvm::GlobalVariable* other : packedTogether)
     sizes |= other == &variable ? 0 : layout.getTypeAllocSize(other->getValueType()).getFixedValue();
   return alignmentAmong(layout.getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType()), sizes,
-                        variable.getAddressSpace() == sharedSpace ? widestInSharedMemory : widestAccess);
+                        variable.getAddressSpace() == sharedSpace ? model::widestSwizzle : widestAccess);
 }
 
 uint32_t sureAlignment(const llvm::AllocaInst& variable) {

@@ -104,8 +104,25 @@ void Warps::settle(Block& block) {
       const uint64_t mask = read(lane, current(lane).a).bits;
       if (mask != std::exchange(tried, mask)) exchange(lane);
     }
-    if (std::ranges::none_of(lanes, canStillMove)) converge(lanes);
+    if (std::ranges::none_of(lanes, canStillMove)) {
+      converge(lanes);
+    } else {
+      leavePausedLanes(lanes);
+    }
   }
+}
+
+void Warps::leavePausedLanes(std::span<Thread> lanes) {
+  const auto isComing = [](const Thread& lane) {
+    return canStillMove(lane) && lane.status != Status::Paused && lane.status != Status::Preempted;
+  };
+  if (std::ranges::any_of(lanes, isComing)) return;
+  const auto waiting = std::ranges::find_if(lanes, [&](const Thread& lane) {
+    return lane.status == Status::AtWarp && current(lane).as<WarpOperation>() == WarpOperation::ArrivedMask;
+  });
+  if (waiting == lanes.end()) return;
+  waiting->gathered = true;
+  scheduler_.wake(*waiting);
 }
 
 void Warps::exchange(Thread& first) {

@@ -34,6 +34,7 @@ class Warps : MachinePart {
   void complete(std::span<Thread* const> group);
   Value exchanged(Thread& lane, std::span<Thread* const> group);
   void converge(std::span<Thread> lanes);
+  void leavePausedLanes(std::span<Thread> lanes);
   bool gathers(Thread& thread);
 
   Scheduler& scheduler_;
