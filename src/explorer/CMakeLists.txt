@@ -16,6 +16,7 @@ turnstile_library(explorer
     liveness/cycle_proof.cpp
     liveness/fairness.cpp
     liveness/long_run.cpp
+    liveness/loop_detector.cpp
     liveness/waits.cpp
     packed/buffer.cpp
     packed/expander.cpp

@@ -31,6 +31,16 @@ TEST_F(Limits, TheUnusedRestOfALargeBufferTakesNoMemory) {
   EXPECT_THAT(verify("big.cu --max-memory 3G -DBLOCKS=2").output, HasSubstr("data-race"));
 }
 
+// In the second loop the registers are the same at each turn, and only the array changes.
+TEST_F(Limits, ALoopThatFillsAnArrayKeepsNoCopiesOfIt) {
+  write("fill.c", R"(struct { int count; int cells[3000000]; } all;
+                     int main() {
+                       for (int* cell = all.cells; cell != all.cells + 3000000; ++cell) *cell = 1;
+                       while (all.count < 3000000) all.cells[all.count++] = 2;
+                     })");
+  EXPECT_EQ(verify("fill.c --max-memory 300M").status, 0);
+}
+
 // Z3 needs many minutes to build it.
 TEST_F(Limits, TheTimeLimitEndsATermThatIsTooDeepForTheProver) {
   write("deep.cvl", R"($input int x;

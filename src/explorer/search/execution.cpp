@@ -1,9 +1,7 @@
 #include "explorer/search/execution.h"
 
-#include <bit>
-#include <utility>
-
 #include "explorer/liveness/long_run.h"
+#include "explorer/liveness/loop_detector.h"
 
 namespace turnstile::explorer {
 
@@ -42,40 +40,17 @@ bool Execution::conclude(Ending ending) {
   return ending == Ending::Cycle;
 }
 
-uint64_t Execution::fingerprintOfRunners() {
-  uint64_t fingerprint = 0;
-  const auto add = [&](uint64_t word) { fingerprint = scatter(fingerprint + word); };
-  state().forEachThread([&](model::Thread& thread) {
-    if (thread.status != model::Status::Preempted) return;
-    add(thread.pc);
-    forEachLiveValue(thread, *code_,
-                     [&](model::Value value) { add(model::isNamedPointer(value.bits) ? 0 : value.bits); });
-  });
-  return fingerprint;
-}
-
-// Most long loops count in a register, so whole states are compared only if the registers repeat.
 Stop Execution::runOn(Stop stop) {
   LongRun run(machine_, code_->program());
-  uint64_t mark = 0;
-  StateKey markedState{};
-  bool isMarked = false;
+  LoopDetector detector(*this);
   for (uint64_t round = 1; stop.kind == Stop::Kind::Running; ++round) {
     state().lookups.noteEverything();
     if (round > turnLimit_) {
       hasHitTurnLimit_ = true;
       return {Stop::Kind::Excluded};
     }
-    const uint64_t fingerprint = fingerprintOfRunners();
-    if (std::has_single_bit(round)) {
-      mark = fingerprint;
-      isMarked = false;
-    } else if (fingerprint == mark) {
-      const StateKey key = save();
-      if (isMarked && key == markedState) break;
-      if (!std::exchange(isMarked, true)) markedState = key;
-      at_.reset();
-    }
+    if (detector.hasComeBack()) break;
+    at_.reset();
     stop = run.proceed();
   }
   return stop;

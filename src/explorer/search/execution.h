@@ -1,8 +1,4 @@
 // One execution of a program that can be moved on, saved and taken back.
-//
-// Threads may loop for ever without reaching a scheduling point, and the search would then never get a state to match.
-// Brent's cycle detection finds such loops in constant memory: the state of each turn whose number is a power of two is
-// kept, and compared with those that follow. A hash only decides when to compare; a cycle needs equal state keys.
 #pragma once
 
 #include <optional>
@@ -43,6 +39,7 @@ class Execution {
 
   StateStore& store() { return store_; }
   AccessHistory& accessHistory() { return monitor_.accessHistory(); }
+  model::Code& code() { return *code_; }
   model::Machine& machine() { return machine_; }
   model::State& state() { return machine_.state(); }
   // What the last move did at scheduling points.
@@ -52,7 +49,6 @@ class Execution {
 
  private:
   model::Stop runOn(model::Stop stop);
-  uint64_t fingerprintOfRunners();
 
   model::Code* code_;
   ConflictMonitor monitor_;
