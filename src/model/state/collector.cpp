@@ -16,6 +16,39 @@ void forEachWord(Thread& thread, Code& code, Visit visit) {
   }
 }
 
+// All the words outside named objects.
+template <typename Visit>
+void forEachRoot(State& state, Code& code, Visit visit) {
+  for (const auto& task : state.tasks) {
+    visit(task->context.knownBits());
+    for (const Value argument : task->arguments) visit(argument.knownBits());
+  }
+  for (const auto& [key, promise] : state.promises) {
+    visit(key.object);
+    visit(key.alias);
+  }
+  state.forEachThread([&](Thread& thread) {
+    visit(thread.awaited);
+    forEachWord(thread, code, visit);
+  });
+}
+
+// `search` calls its argument with each word that may point to a private object of the thread.
+template <typename Search>
+void dropUnreached(Thread& thread, Search search) {
+  const auto isFreed = [](const auto& object) { return object && object->freed; };
+  if (std::ranges::none_of(thread.privates, isFreed)) return;
+  std::vector<bool> reached(thread.privates.size());
+  search([&](uint64_t bits) {
+    const uint32_t slot = objectPart(bits) - firstPrivateObject(thread.id);
+    if (slot < reached.size()) reached[slot] = true;
+  });
+  for (size_t slot = 0; slot < reached.size(); ++slot) {
+    if (!reached[slot] && isFreed(thread.privates[slot])) thread.privates[slot].reset();
+  }
+  while (!thread.privates.empty() && !thread.privates.back()) thread.privates.pop_back();
+}
+
 }  // namespace
 
 void collectNamed(State& state, Code& code, Monitor& monitor) {
@@ -24,18 +57,7 @@ void collectNamed(State& state, Code& code, Monitor& monitor) {
   const auto mark = [&](uint64_t bits) {
     if (isNamedPointer(bits) && raw(namedObjectOf(bits)) < reached.size()) reached[raw(namedObjectOf(bits))] = true;
   };
-  for (const auto& task : state.tasks) {
-    mark(task->context.knownBits());
-    for (const Value argument : task->arguments) mark(argument.knownBits());
-  }
-  for (const auto& [key, promise] : state.promises) {
-    mark(key.object);
-    mark(key.alias);
-  }
-  state.forEachThread([&](Thread& thread) {
-    mark(thread.awaited);
-    forEachWord(thread, code, mark);
-  });
+  forEachRoot(state, code, mark);
   std::vector<Object*> freed;
   for (const auto& object : state.objects) {
     if (!object) continue;
@@ -84,17 +106,19 @@ bool pointsTo(Thread& thread, Code& code, ObjectId object) {
 }
 
 void collectPrivate(Thread& thread, Code& code) {
-  const auto isFreed = [](const auto& object) { return object && object->freed; };
-  if (thread.leakedPrivate || std::ranges::none_of(thread.privates, isFreed)) return;
-  std::vector<bool> reached(thread.privates.size());
-  forEachWord(thread, code, [&](uint64_t bits) {
-    const uint32_t slot = objectPart(bits) - firstPrivateObject(thread.id);
-    if (slot < reached.size()) reached[slot] = true;
+  if (!thread.leakedPrivate) dropUnreached(thread, [&](auto mark) { forEachWord(thread, code, mark); });
+}
+
+void collectLeakedPrivate(Thread& thread, State& state, Code& code) {
+  state.lookups.noteEverything();
+  dropUnreached(thread, [&](auto mark) {
+    forEachRoot(state, code, mark);
+    for (const auto& object : state.objects) {
+      if (!object) continue;
+      if (object->role == Role::Alias) mark(object->alias.target);
+      forEachWord(*object, mark);
+    }
   });
-  for (size_t slot = 0; slot < reached.size(); ++slot) {
-    if (!reached[slot] && isFreed(thread.privates[slot])) thread.privates[slot].reset();
-  }
-  while (!thread.privates.empty() && !thread.privates.back()) thread.privates.pop_back();
 }
 
 }  // namespace turnstile::model

@@ -26,6 +26,9 @@ void collectNamed(State& state, Code& code, Monitor& monitor);
 // The live heap objects to which no thread and no other kind of object leads.
 std::vector<const Object*> lostObjects(State& state, Code& code);
 bool pointsTo(Thread& thread, Code& code, ObjectId object);
+// The first looks only at the thread, and so does nothing once it has stored a private pointer where others can read
+// it. The second searches the whole state.
 void collectPrivate(Thread& thread, Code& code);
+void collectLeakedPrivate(Thread& thread, State& state, Code& code);
 
 }  // namespace turnstile::model

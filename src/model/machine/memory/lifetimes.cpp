@@ -11,6 +11,7 @@ namespace turnstile::model {
 namespace {
 
 constexpr size_t freedPrivatesBeforeCollecting = 16;
+constexpr size_t leakedPrivatesBetweenSearches = 256;
 
 [[noreturn]] void invalid(const std::string& message) { throw Fault(ViolationKind::InvalidPointer, message); }
 
@@ -40,6 +41,10 @@ void Lifetimes::allocate(Thread& thread, const Instruction& instruction) {
   }
   if (arms_.isEmpty() && thread.privates.size() > (2 * thread.frameObjects.size()) + freedPrivatesBeforeCollecting) {
     collectPrivate(thread, code_);
+    const bool mustGrow =
+        thread.leakedPrivate && thread.privates.size() % leakedPrivatesBetweenSearches == 0 &&
+        std::find(thread.privates.rbegin(), thread.privates.rend(), nullptr) == thread.privates.rend();
+    if (mustGrow) collectLeakedPrivate(thread, state_, code_);
   }
   if (arms_.isEmpty() && memory_.hasManyFreed()) collector_.collect();
   Object* owner = ownerPointer == 0 ? nullptr : memory_.find(thread, ownerPointer);
