@@ -22,6 +22,7 @@ constinit DefaultStreams defaults[maxDevices] = {
     {{.kind = Stream::Kind::Legacy, .device = 1, .next = &defaults[1].perThread},
      {.kind = Stream::Kind::PerThread, .device = 1}}};
 constexpr Stream* allStreams = &defaults[0].legacy;
+constinit bool listsDestroyedStream = false;
 constinit bool isDefaultPerThread = false;
 // What even a new stream that does not block comes after.
 constinit __ts_task beforeAllStreams = nullptr;
@@ -30,18 +31,25 @@ constinit __ts_task beforeAllStreams = nullptr;
 constinit bool hasCallbacks = false;
 constinit __ts_task hostTask = nullptr;
 
-// Whether an operation of `stream` waits for the work of `other`, and holds up its later work.
-bool involves(const Stream& stream, const Stream& other) {
-  return &stream == &other ||
-         (stream.isLegacy() && other.device == stream.device && (other.flags & cudaStreamNonBlocking) == 0);
+// The streams whose work an operation of one stream waits for, and whose later work it holds up. Only the legacy stream
+// involves others, so only it need go through the list.
+template <class Predicate>
+inline __attribute__((always_inline)) bool anyInvolved(const Stream& stream, Predicate predicate) {
+  if (!stream.isLegacy()) return predicate(const_cast<Stream&>(stream));
+  for (Stream* other = allStreams; other != nullptr; other = other->next) {
+    if (other->device == stream.device && (other->flags & cudaStreamNonBlocking) == 0 && predicate(*other)) return true;
+  }
+  return false;
+}
+
+template <class Visit>
+inline __attribute__((always_inline)) void forEachInvolved(const Stream& stream, Visit visit) {
+  anyInvolved(stream, [=](Stream& other) { return visit(other), false; });
 }
 
 bool involvesCapture(const Stream& stream) {
   if (!__ts_program_calls("cudaStreamBeginCapture")) return false;
-  for (const Stream* other = allStreams; other != nullptr; other = other->next) {
-    if (involves(stream, *other) && isCapturing(other->capture)) return true;
-  }
-  return false;
+  return anyInvolved(stream, [](const Stream& other) { return isCapturing(other.capture); });
 }
 
 // ROCm makes a blocking stream wait for the legacy one only when an operation enters it. So waiting for such a stream,
@@ -50,7 +58,10 @@ bool awaitsOnlyOwnWork(const Stream& stream) { return __ts_is_amd() && !stream.i
 
 // A destroyed stream matters until its work is done.
 void dropFinishedStreams() {
+  if (!listsDestroyedStream) return;
+  listsDestroyedStream = false;
   for (Stream* stream = allStreams; stream != nullptr; stream = stream->next) {
+    listsDestroyedStream |= stream->destroyed;
     while (stream->next != nullptr && stream->next->destroyed && stream->next->last == nullptr) {
       stream->next = stream->next->next;
     }
@@ -80,7 +91,8 @@ void __cudart::requireNoCapture(const Stream& stream) {
 
 void __cudart::destroyAllStreams() {
   for (Stream* stream = allStreams; stream != nullptr; stream = stream->next) {
-    if (stream->kind == Stream::Kind::Created && stream->device == currentDevice) stream->destroyed = true;
+    if (stream->kind == Stream::Kind::Created && stream->device == currentDevice)
+      listsDestroyedStream = stream->destroyed = true;
   }
 }
 
@@ -108,9 +120,9 @@ __ts_task __cudart::workBefore(Stream& stream) {
   if (!stream.isLegacy()) return stream.last;
   // Newer work of a blocking stream already comes after the legacy stream's.
   __ts_task newer = nullptr;
-  for (const Stream* other = allStreams; other != nullptr; other = other->next) {
-    if (involves(stream, *other) && other->last != stream.last) newer = both(newer, other->last);
-  }
+  forEachInvolved(stream, [&](const Stream& other) {
+    if (other.last != stream.last) newer = both(newer, other.last);
+  });
   return newer != nullptr ? newer : stream.last;
 }
 
@@ -135,9 +147,7 @@ void __cudart::appendToAll(__ts_task task) {
 }
 
 void __cudart::append(Stream& stream, __ts_task task) {
-  for (Stream* other = allStreams; other != nullptr; other = other->next) {
-    if (involves(stream, *other)) other->last = task;
-  }
+  forEachInvolved(stream, [task](Stream& other) { other.last = task; });
   if (awaitsOnlyOwnWork(stream)) stream.own = task;
 }
 
@@ -149,10 +159,8 @@ void __cudart::appendWait(Stream& stream, __ts_task task) {
 
 // The legacy stream also waits for newer work of the blocking streams, which has waited for its kernel.
 __ts_task __cudart::overlappedKernel(Stream& stream) {
-  for (const Stream* other = allStreams; other != nullptr; other = other->next) {
-    if (involves(stream, *other) && other->last != stream.overlap.last) return nullptr;
-  }
-  return stream.overlap.kernel;
+  const auto hasNewerWork = [&](const Stream& other) { return other.last != stream.overlap.last; };
+  return anyInvolved(stream, hasNewerWork) ? nullptr : stream.overlap.kernel;
 }
 
 void __cudart::waitFor(__ts_task task) {
@@ -167,9 +175,7 @@ void __cudart::waitFor(__ts_task task) {
 
 void __cudart::drain(Stream& stream) {
   requireNoCapture(stream);
-  for (const Stream* other = allStreams; other != nullptr; other = other->next) {
-    if (involves(stream, *other)) waitFor(other->last);
-  }
+  forEachInvolved(stream, [](const Stream& other) { waitFor(other.last); });
 }
 
 void __cudart::drainDevice(int device) {
@@ -226,7 +232,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* result) { return cudaStreamCreateWith
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   if (&streamOf(stream) != stream) return fail(cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
   if (isCapturing(stream->capture)) __ts_unsupported("destroying a stream during its capture");
-  stream->destroyed = true;
+  listsDestroyedStream = stream->destroyed = true;
   return cudaSuccess;
 }
 
@@ -270,10 +276,11 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
   const Stream& asked = streamOf(stream);
   requireNoCapture(asked);
   requireNoStrictCapture();
-  for (const Stream* other = allStreams; other != nullptr; other = other->next) {
-    const __ts_task work = awaitsOnlyOwnWork(asked) ? other->own : other->last;
-    if (involves(asked, *other) && work != nullptr && !__ts_poll(work)) return cudaErrorNotReady;
-  }
+  const auto isBusy = [&](const Stream& other) {
+    const __ts_task work = awaitsOnlyOwnWork(asked) ? other.own : other.last;
+    return work != nullptr && !__ts_poll(work);
+  };
+  if (anyInvolved(asked, isBusy)) return cudaErrorNotReady;
   return cudaStreamSynchronize(stream);
 }
 

@@ -111,6 +111,7 @@ void HappensBefore::erase(Holder holder, uint64_t firstId, uint64_t endId) {
 void HappensBefore::assign(Clocks clocks, Time now) {
   clocks_ = std::move(clocks);
   now_ = now;
+  era_ = {.lastCut = now};
   releasedNow_ = {};
   viewer_ = nobody;
   hasReleaseSequences_ = !clocks_.empty() && clocks_.rbegin()->first.holder == Holder::ReleaseSequence;
@@ -165,9 +166,18 @@ VectorClock HappensBefore::release(const Thread& thread) {
   return clockOf(thread).join(VectorClock({thread.id, 1}, now_));
 }
 
-// It needs no tick, since the threads' names are used again only by a later task, whose start ticks. The end of a
-// task orders its accesses in every proxy.
-VectorClock HappensBefore::clockOfEnded(ThreadRange threads) const { return {threads, now_, allRelations}; }
+// Threads that have ended make no access until a later task takes their names, so any time up to its start would do.
+// They get the end of an era, so that a long chain of tasks takes one span of a clock and not one each. An era is as
+// long as the time since the last one was cut short, which at most doubles the time that is used.
+VectorClock HappensBefore::clockOfEnded(ThreadRange threads, ThreadRange agents) {
+  if (now_ > era_.end) {
+    era_.end = now_ + std::min(now_ - era_.lastCut, (endOfTime - now_) / 4);
+    era_.endedTasks.clear();
+  }
+  if (era_.end > now_) era_.endedTasks.insert(threads.first);
+  // The end of a task orders its accesses in every proxy.
+  return VectorClock(threads, era_.end, allRelations).join(VectorClock(agents, era_.end, allRelations));
+}
 
 void HappensBefore::acquire(const Thread& thread, const VectorClock& clock) {
   add(thread.block->range.count == 1 ? keyOf(*thread.block) : Key{Holder::Thread, raw(thread.id)}, clock);
@@ -227,6 +237,7 @@ VectorClock HappensBefore::horizon(const model::State& state, const Block* user)
 void HappensBefore::on(const event::TaskStarted& event) {
   const auto& [creator, task] = event;
   const VectorClock known = release(creator);
+  if (era_.end > now_ && era_.endedTasks.contains(task.name->threads.first)) now_ = era_.lastCut = era_.end;
   tick();
   set(keyOf(Holder::TaskStart, task), features_.usesAsyncProxy ? known.raised(acrossProxies) : known);
 }
@@ -259,7 +270,7 @@ void HappensBefore::on(const event::BlockFinished& event) {
 
 void HappensBefore::on(const event::Joined& event) {
   const auto& [thread, task, agents] = event;
-  acquire(thread, get({Holder::TaskEnd, raw(task.first)}).join(clockOfEnded(task)).join(clockOfEnded(agents)));
+  acquire(thread, get({Holder::TaskEnd, raw(task.first)}).join(clockOfEnded(task, agents)));
 }
 
 void HappensBefore::forgetTask(ThreadRange task) {

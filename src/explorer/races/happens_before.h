@@ -13,6 +13,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "explorer/races/clock.h"
 #include "model/ir/code.h"
@@ -152,11 +153,10 @@ class HappensBefore {
   [[nodiscard]] VectorClock joinOfLanes(std::span<const model::Thread* const> lanes) const;
   static VectorClock clockOfLanes(std::span<const model::Thread* const> lanes, Time time);
   [[nodiscard]] bool follows(const model::Thread& thread, const VectorClock& milestones);
-  VectorClock milestoneOf(ThreadId thread) { return {{thread, 1}, nowFor(thread), bitOf(Relation::Progress)};
-  }
+  VectorClock milestoneOf(ThreadId thread) { return {{thread, 1}, nowFor(thread), bitOf(Relation::Progress)}; }
   [[nodiscard]] VectorClock joinOfThreads(const model::Block& block) const;
   [[nodiscard]] VectorClock clockOf(const model::Thread& thread) const;
-  [[nodiscard]] VectorClock clockOfEnded(ThreadRange threads) const;
+  VectorClock clockOfEnded(ThreadRange threads, ThreadRange agents);
   VectorClock release(const model::Thread& thread);
   void acquire(const model::Thread& thread, const VectorClock& clock);
   Time tick();
@@ -164,6 +164,12 @@ class HappensBefore {
   Clocks clocks_;  // none is empty
   Time now_ = 1;
   ThreadRange releasedNow_;  // holds all the threads that have released at that time
+  struct Era {
+    Time end = 0;
+    Time lastCut = 0;               // when a task last took the name of one that had ended in its era
+    std::set<ThreadId> endedTasks;  // that have got `end` as their time before it has come
+  };
+  Era era_;
   model::Features features_;
   bool hasReleaseSequences_ = false;
   bool hasMilestones_ = false;
