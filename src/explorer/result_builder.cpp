@@ -48,6 +48,7 @@ void ResultBuilder::noteViolation(const model::Finding& finding, const std::func
   std::optional<Entry> entry = confirm(finding, trail());
   if (entry && workspace_->graph != nullptr) workspace_->graph->addViolation(trail(), finding);
   if (!entry) {
+    workspace_->schedulingPoints.forbidLongTurns();
     // A pass that has missed accesses may name its threads otherwise than the replay; the next one finds this again.
     if (!workspace_->schedulingPoints.callForRestart())
       noteGap("a possible violation did not replay: " + finding.message);

@@ -15,8 +15,11 @@ turnstile_library(model
     lanes/columns.cpp
     lanes/conflict_finder.cpp
     lanes/effects.cpp
+    lanes/lane_atomics.cpp
     lanes/lane_exchange.cpp
     lanes/lane_operations.cpp
+    lanes/lane_output.cpp
+    lanes/pending_copies.cpp
     machine/async/accumulators.cpp
     machine/async/async_operations.cpp
     machine/block_starter.cpp

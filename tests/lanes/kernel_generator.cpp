@@ -30,6 +30,8 @@ struct Plan {
     input = make("input", Space::Unified, threads * blocks, true);
     output = make("output", Space::Unified, threads * blocks, true);
     results = make("results", Space::Unified, threads * blocks * variableCount, false);
+    staged = make("staged", Space::Shared, 2 * threads, false);
+    text = program.global({program.variable({"text", Space::Unified, 1}), 16, true, "%hhd and %5x\n", true});
     totals = make("totals", Space::Unified, counterCount, true);
   }
 
@@ -46,7 +48,7 @@ struct Plan {
   uint32_t blocks = 0;
   uint32_t line = 0;
   ProgramBuilder program;
-  GlobalId tile{}, bins{}, input{}, output{}, results{}, totals{};
+  GlobalId tile{}, bins{}, input{}, output{}, results{}, totals{}, staged{}, text{};
 };
 
 // Variables are 32 bits wide. Where control is `even`, all threads of a block come by equally often.
@@ -193,7 +195,7 @@ class KernelWriter : FunctionBuilder {
   }
 
   void access() {
-    switch (plan_.below(9)) {
+    switch (plan_.below(11)) {
       case 0: return get(slot(program().address(plan_.input), limit(value(), plan_.threads * plan_.blocks)));
       case 1:
       case 2: return get(own());
@@ -210,8 +212,61 @@ class KernelWriter : FunctionBuilder {
       case 7:
         checkIndex(i32, limit(value(), 5), number(plan_.slips() ? 4 : 5), "array");
         return check(plan_.slips() ? condition() : equals(limit(value(), 1), 0), ViolationKind::Assertion, {"fails"});
+      case 8: return updateOwn();
+      case 9: return print();
       default: return update();
     }
+  }
+
+  Ordering ordering() {
+    if (plan_.below(8) == 0) fence({Scope::Device, MemoryOrder::AcquireRelease});
+    return {plan_.slips() ? Scope::Block : Scope::Device,
+            plan_.below(8) == 0 ? MemoryOrder::AcquireRelease : MemoryOrder::Relaxed};
+  }
+
+  void updateOwn() {
+    const auto operation = static_cast<AtomicOperation>(plan_.below(raw(AtomicOperation::MaxUnsigned) + 1));
+    const Type type = plan_.pick({i32, i64});
+    const Operand pointer = plan_.below(2) == 0 ? tileAt(rank_) : slot(program().address(plan_.output), id_);
+    const Operand operand = operation == AtomicOperation::Load ? Operand() : widen(type, value());
+    const Operand expected = operation == AtomicOperation::CompareExchange ? widen(type, value()) : Operand();
+    const Operand old = atomic(operation, type, ordering(), pointer, operand, expected);
+    if (operation != AtomicOperation::Store && plan_.below(4) != 0) assign(type, old);
+  }
+
+  void print() {
+    store(i32, locals_, value());
+    store(i32, slot(locals_, number(1)), value());
+    format(number(1), size(0), size(0), program().address(plan_.text), locals_);
+  }
+
+  // Two groups of asynchronous copies, of which the first is read while the second may be in flight.
+  void pipeline() {
+    const auto stage = [&](uint32_t index, Operand rank) {
+      return slot(sharedAddress(plan_.staged), add(rank, number(index * plan_.threads)));
+    };
+    const Operand source = program().address(plan_.slips() ? plan_.output : plan_.input);
+    for (uint32_t index = 0; index < 2; ++index) {
+      const Operand bytes = select(i64, condition(), size(8), size(plan_.pick({0, 4, 8})));
+      const Operand to = stage(index, rank_);
+      issue(AsyncQueue::Copies);
+      copy(to, slot(source, id_), bytes);
+      fill(offset(to, i64, bytes, 1), number(0), compute(Arithmetic::Subtract, i64, size(8), bytes));
+      issue(AsyncQueue::None);
+      plan_.slips() ? when(condition(), [&] { orderAsync(AsyncOrder::CommitCopies); })
+                    : orderAsync(AsyncOrder::CommitCopies);
+    }
+    if (plan_.slips()) put(slot(source, id_));
+    const auto read = [&](uint32_t index) {
+      const bool isOwn = plan_.below(2) == 0;
+      if (plan_.below(3) == 0) synchronize();
+      orderAsync(AsyncOrder::AwaitCopies, size((plan_.slips() ? 2 : 1) - index));
+      if (!isOwn && !plan_.slips()) synchronize();
+      get(stage(plan_.slips() ? 1 : index, isOwn ? rank_ : limit(add(rank_, number(1)), plan_.threads)));
+    };
+    read(0);
+    read(1);
+    synchronize();
   }
 
   // Each counter has one kind of atomic.
@@ -226,10 +281,9 @@ class KernelWriter : FunctionBuilder {
       operation =
           static_cast<AtomicOperation>(raw(AtomicOperation::And) + ((plan_.threads + plan_.blocks + counter) % 7));
     if (plan_.slips()) operation = plan_.pick({AtomicOperation::Add, AtomicOperation::Exchange});
-    if (plan_.slips()) fence({Scope::Device, MemoryOrder::AcquireRelease});
     Operand operand = widen(type, value());
     if (counter == 0) operand = compute(Arithmetic::Divide, type, operand, widen(type, number(7)));
-    atomic(operation, type, {plan_.slips() ? Scope::Block : Scope::Device}, pointer, operand);
+    atomic(operation, type, ordering(), pointer, operand);
   }
 
   void control(int depth, bool isEven) {
@@ -279,7 +333,9 @@ class KernelWriter : FunctionBuilder {
       get(plan_.below(2) == 0 ? tileAt(other) : slot(program().address(plan_.output), add(first, other)));
       meet();
     };
-    switch (plan_.below(6)) {
+    switch (plan_.below(8)) {
+      case 4: return pipeline();
+      case 5: return assign(i64, warp(WarpOperation::ConvergedMask, {}));
       case 0: return move(variable(), barrier(Scope::Block, number(plan_.below(4)), condition()));
       case 1: {
         const Operand partner = compute(Arithmetic::Xor, i32, rank_, number(plan_.slips() ? 32 : 1));

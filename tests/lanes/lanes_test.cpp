@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <functional>
 #include <set>
 
 #include "explorer/attempt.h"
@@ -26,21 +27,28 @@ class Observation final : model::Listener {
       workspace.schedulingPoints.apply();
       observe(workspace);
     } while (workspace.schedulingPoints.callForRestart());
+    isExactAboutAtomics = workspace.schedulingPoints.isExactAboutAtomics();
   }
 
   std::set<std::string> findings;
   std::set<std::string> remarks;
   std::vector<uint8_t> globals;
+  std::string output;
+  bool isExactAboutAtomics = false;
   uint64_t steps = 0;
   uint64_t blocksRunTogether = 0;
+  size_t mostSpans = 0;  // of a clock at the end
 
  private:
   void observe(Workspace& workspace) {
     findings.clear();
+    output.clear();
     Execution execution(workspace.context(), workspace.schedulingPoints, *this);
     execution.start();
     steps = execution.machine().steps();
     blocksRunTogether = execution.machine().record().blocksRunTogether;
+    for (const auto& [key, clock] : execution.accessHistory().order().clocks())
+      mostSpans = std::max(mostSpans, clock.spans().size());
     model::ByteWriter out;
     for (uint32_t index = 0; index < workspace.program.globals.size(); ++index) {
       if (const model::Object* object = execution.state().findObject(model::ObjectId{index}))
@@ -57,7 +65,7 @@ class Observation final : model::Listener {
   void remarked(model::Remark /*remark*/, model::InstructionId at, std::string text) override {
     remarks.insert(std::to_string(raw(at)) + text);
   }
-  void printed(int /*stream*/, std::string_view /*text*/) override {}
+  void printed(int /*stream*/, std::string_view text) override { output += text; }
   void threadStopped(const model::Thread& /*thread*/) override {}
   void stillRunning() override {}
 };
@@ -73,8 +81,15 @@ Options optionsFor(uint64_t seed) {
 }
 
 void expectAlike(const Observation& together, const Observation& ordinary) {
+  // A race after a skipped acquire makes atomics scheduling points. The two count different acquires as skipped, so
+  // one may have stopped at such a point where the other has gone on to report the race.
+  if (together.isExactAboutAtomics != ordinary.isExactAboutAtomics) {
+    EXPECT_TRUE((together.isExactAboutAtomics ? ordinary : together).findings.contains("a race"));
+    return;
+  }
   EXPECT_EQ(together.findings, ordinary.findings);
   EXPECT_EQ(together.remarks, ordinary.remarks);
+  EXPECT_EQ(together.output, ordinary.output);
   EXPECT_EQ(together.steps, ordinary.steps);
   EXPECT_TRUE(together.globals == ordinary.globals);
 }
@@ -149,6 +164,107 @@ TEST(Lanes, CopyUninitialisedWordsButLeaveTheirUseToTheInterpreter) {
   const Observation used(copyOfPadding(true), {}, 1);
   EXPECT_EQ(used.blocksRunTogether, 0);
   EXPECT_FALSE(used.findings.empty());
+}
+
+// `body` gets the address of the thread's own word.
+model::Program launchOf(const std::function<void(model::FunctionBuilder&, model::Operand)>& body) {
+  using namespace model;
+  ProgramBuilder program;
+  const auto size = [&](int64_t value) { return program.constant(types::i64, value); };
+  const GlobalId words = program.global({program.variable({"words", Space::Unified, 4}), 256, true});
+  const FunctionId kernel = program.declare("kernel", 0);
+  FunctionBuilder out(program, kernel);
+  const Operand row = out.offset(program.address(words), types::i32, out.locate(Coordinate::BlockX), 128);
+  body(out, out.offset(row, types::i32, out.locate(Coordinate::Rank), 4));
+  out.finish();
+  const FunctionId main = program.declare("main", 0);
+  FunctionBuilder host(program, main);
+  host.join(
+      host.launch(program.address(kernel), {{size(2), size(1), size(1)}, {size(32), size(1), size(1)}, size(0)}, {}));
+  host.finish();
+  return program.finish(main);
+}
+
+void expectToStayTogether(const model::Program& program) {
+  const Observation together(program, {}, 1);
+  EXPECT_EQ(together.blocksRunTogether, 2);
+  EXPECT_TRUE(together.findings.empty());
+  expectAlike(together, Observation(program, {}, never));
+}
+
+TEST(Lanes, StayTogetherAtAnAtomicWithoutARival) {
+  using namespace model;
+  expectToStayTogether(launchOf([](FunctionBuilder& out, Operand own) {
+    const Operand three = out.program().constant(types::i32, 3);
+    out.fence({Scope::Device, MemoryOrder::AcquireRelease});
+    out.atomic(AtomicOperation::Add, types::i32, {Scope::Device}, own, three);
+    out.barrier(Scope::Block, three);
+    out.store(types::i32, own, out.atomic(AtomicOperation::Xor, types::i32, {Scope::Device}, own, three));
+  }));
+}
+
+TEST(Lanes, StayTogetherAtAnAsynchronousCopy) {
+  using namespace model;
+  expectToStayTogether(launchOf([](FunctionBuilder& out, Operand own) {
+    ProgramBuilder& program = out.program();
+    const GlobalId tile = program.global({program.variable({"tile", Space::Shared, 4}), 128});
+    const Operand staged = out.offset(out.sharedAddress(tile), types::i32, out.locate(Coordinate::Rank), 4);
+    out.issue(AsyncQueue::Copies);
+    out.copy(staged, own, program.constant(types::i64, 4));
+    out.issue(AsyncQueue::None);
+    out.orderAsync(AsyncOrder::CommitCopies);
+    out.orderAsync(AsyncOrder::AwaitCopies, program.constant(types::i64, 0));
+    const Operand value = out.load(types::i32, staged);
+    out.check(out.compare(Comparison::Equal, types::i32, value, program.constant(types::i32, 0)),
+              ViolationKind::Assertion, {"zero"});
+  }));
+}
+
+TEST(Lanes, StayTogetherToPrint) {
+  using namespace model;
+  expectToStayTogether(launchOf([](FunctionBuilder& out, Operand own) {
+    ProgramBuilder& program = out.program();
+    const GlobalId text = program.global({program.variable({"text", Space::Unified, 1}), 4, true, "%d ", true});
+    const Operand zero = program.constant(types::i64, 0);
+    out.store(types::i32, own, out.locate(Coordinate::Rank));
+    out.format(program.constant(types::i32, 1), zero, zero, program.address(text), own);
+  }));
+}
+
+TEST(Lanes, StayTogetherInALoopOfManyTurns) {
+  using namespace model;
+  expectToStayTogether(launchOf([](FunctionBuilder& out, Operand own) {
+    const auto number = [&](int64_t value) { return out.program().constant(types::i32, value); };
+    const Operand count = out.newRegister();
+    const Label head = out.newLabel();
+    out.move(count, number(0));
+    out.place(head);
+    out.move(count, out.compute(Arithmetic::Add, types::i32, count, number(1)));
+    out.jumpIf(out.compare(Comparison::Less, types::i32, count, number(50'000)), head);
+    out.store(types::i32, own, count);
+  }));
+}
+
+// Each task joins the one before it and then writes, as the operations of a stream do.
+TEST(Clocks, AChainOfEndedTasksTakesFewSpans) {
+  using namespace model;
+  constexpr int length = 1000;
+  ProgramBuilder program;
+  const Operand word = program.address(program.global({program.variable({"word", Space::Unified, 4}), 4, true}));
+  const FunctionId operation = program.declare("operation", 1);
+  FunctionBuilder task(program, operation);
+  task.join(FunctionBuilder::parameter(0));
+  task.store(types::i32, word, program.constant(types::i32, 1));
+  task.finish();
+  const FunctionId main = program.declare("main", 0);
+  FunctionBuilder host(program, main);
+  Operand last = program.constant(types::i64, 0);
+  for (int i = 0; i < length; ++i) last = host.spawn(program.address(operation), {last});
+  host.finish();
+  const Observation observed(program.finish(main), {}, never);
+  EXPECT_TRUE(observed.findings.empty());
+  EXPECT_GT(observed.mostSpans, 0);
+  EXPECT_LT(observed.mostSpans, 20);
 }
 
 TEST(Lanes, DoNotDependOnTheNumberOfWorkers) {

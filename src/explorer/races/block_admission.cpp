@@ -3,6 +3,10 @@
 // Such a block has no conflict within itself, and neither acquires nor releases. So its threads keep the clock that the
 // launch gave them, and any other thread comes after all of the block or none of it. The block is admitted only if each
 // earlier access is harmless or covered by that clock. Otherwise the interpreter runs it, and finds the conflict.
+//
+// What its atomics would release is left out. An atomic that could acquire it is after the whole block anyway, or
+// conflicts with it and so calls for a restart, or commutes with it, and then acquires nothing in the interpreter
+// either.
 #include <algorithm>
 
 #include "explorer/races/conflict_monitor.h"
@@ -39,7 +43,7 @@ bool ConflictMonitor::admits(const model::Task& task, const model::lanes::Effect
     const auto hasReleaseSequence = [&](uint32_t offset) {
       return history_.order().hasReleaseSequence(model::pointerTo(id) + offset);
     };
-    if (entry.access.kind == AccessKind::Commuting && history_.order().hasReleaseSequences() &&
+    if (isAtomic(entry.access.kind) && history_.order().hasReleaseSequences() &&
         std::ranges::any_of(offsets, hasReleaseSequence))
       return false;
     const ObjectHistory* history = history_.find(AccessHistory::bytesOf(id));
@@ -52,6 +56,8 @@ void ConflictMonitor::note(const event::RanTogether& event) {
   for (Object* object : effects.readUnrecorded) {
     if (!object->quietReads) startsWatching(*object, {.kind = AccessKind::Read});
   }
+  if (effects.longTurns != 0) schedulingPoints_->noteLongTurn();
+  hasSkippedReleases_ |= effects.skippedReleases;
   const model::Task& task = *state_->findTask(block.first);
   const ThreadRange run{firstOfRun, raw(block.end()) - raw(firstOfRun)};
   for (const Entry& entry : effects.journal.entries()) {
@@ -70,6 +76,10 @@ void ConflictMonitor::note(const event::RanTogether& event) {
         history_.order().overwritten(model::pointerTo(object.id) + offset, entry.access.size);
     } else if (entry.access.kind == AccessKind::Commuting && schedulingPoints_->isExactAboutAtomics()) {
       for (const uint32_t offset : offsets) history->outdateObservers(offset, entry.access.size, block.first);
+    }
+    if (entry.access.kind == AccessKind::Commuting) {
+      if (releasedByLanes_.contains(object.id)) schedulingPoints_->noteSkippedAcquire();
+      if (entry.access.tag != 0) releasedByLanes_.insert(object.id);
     }
     if (history->needsPruning(state_->liveThreads + block.count)) history->prune(history_.order().horizon(*state_));
   }

@@ -47,7 +47,9 @@ void ConflictMonitor::accessed(const Thread& thread, Object& object, Access acce
   hasRecordedAnother_ |= isRecorded && (!isPoint || touches_.size() > 1);
   Signature signature{.kind = access.kind};
   if (isAtomic(access.kind)) {
-    signature = atomicSignature(access, object, thread.block->task->shape(), isPoint && !isAsync);
+    // Two atomics that the next pass will interleave need not be compared again.
+    const bool isInterleaved = isPoint || schedulingPoints_->willBePoint(model::InstructionId{point});
+    signature = atomicSignature(access, object, thread.block->task->shape(), isInterleaved && !isAsync);
   } else {
     signature.keepsValue = access.keepsValue && allowsSameValue_;
   }
@@ -55,7 +57,8 @@ void ConflictMonitor::accessed(const Thread& thread, Object& object, Access acce
   const model::InstructionId site = inRuntime ? describer_.siteOf(thread) : model::InstructionId{thread.pc};
   if (isSuppressedAt(site) && !signature.isAtomic()) signature.commutingClass = suppressedClass;
   const ThreadId accessor = isAsync || access.initializesBarrier ? agentOf(thread, access) : thread.id;
-  const AccessRecord record{{accessor, history_.order().nowFor(accessor)}, signature, site, model::InstructionId{point}};
+  const AccessRecord record{
+      {accessor, history_.order().nowFor(accessor)}, signature, site, model::InstructionId{point}};
   if (access.kind == AccessKind::Attach || access.kind == AccessKind::Free)
     checkLife(thread, object, record, isRecorded);
   if (access.size == 0) return;
@@ -132,6 +135,7 @@ void ConflictMonitor::resolve(const UnorderedPair& pair) {
   const Conflict found = conflictBetween(earlier.mode(), later.mode(), common);
   if (found == Conflict::None) return;
   if (checksRaces_ && found != Conflict::Coherent) {
+    if (hasSkippedReleases_ && schedulingPoints_->callForRestart()) return;
     // An acquire that was skipped may be all that is missing.
     if (schedulingPoints_->hasSkippedAcquires() && !schedulingPoints_->isExactAboutAtomics())
       return schedulingPoints_->needExactAtomics();
@@ -212,7 +216,9 @@ void ConflictMonitor::note(const event::BlockFinished& event) {
 }
 
 void ConflictMonitor::note(const event::AcquireSkipped& event) {
-  if (history_.order().hasReleaseSequence(event.address)) schedulingPoints_->noteSkippedAcquire();
+  if (history_.order().hasReleaseSequence(event.address) ||
+      releasedByLanes_.contains(model::namedObjectOf(event.address)))
+    schedulingPoints_->noteSkippedAcquire();
 }
 
 void ConflictMonitor::note(const event::EndMattered& event) {

@@ -149,6 +149,9 @@ class ConflictMonitor final : public model::Monitor {
   std::vector<model::ObjectId> readUnrecorded_;
   bool hasRecordedAnother_ = false;
   bool hasBranched_ = false;
+  // By blocks that have run with their lanes together. The objects are those with commuting atomics among them.
+  bool hasSkippedReleases_ = false;
+  std::set<model::ObjectId> releasedByLanes_;
   std::set<std::pair<model::InstructionId, model::InstructionId>> racingSites_;
   std::vector<bool> suppressedSites_;  // by instruction, or empty
 };

@@ -26,6 +26,7 @@ void SchedulingPoints::noteStraggler(uint64_t counter, ThreadId thread) {
 }
 
 void SchedulingPoints::apply() {
+  allowsLongTurns_ &= points_.empty() && families_.empty();
   for (const model::InstructionId point : std::exchange(points_, {})) code_->addPoint(raw(point));
   for (const model::Family family : std::exchange(families_, {})) code_->addPoints(family);
   if (std::exchange(missedReads_, false) && ++restartsForReads_ == tuning::maxRestartsForReads) watchAll();
@@ -36,6 +37,7 @@ void SchedulingPoints::apply() {
 void SchedulingPoints::inherit(const SchedulingPoints& other) {
   code_->addPointsOf(*other.code_);
   watchesAll_ = other.watchesAll_;
+  allowsLongTurns_ = other.allowsLongTurns_;
   needsExactAtomics_ = other.needsExactAtomics_;
   apply();
 }

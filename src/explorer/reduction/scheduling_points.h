@@ -26,6 +26,7 @@ class SchedulingPoints final : public model::SearchPolicy {
   void needPoints(model::Family family) override;
   // Whether the present pass has missed something, so that it cannot prove anything.
   [[nodiscard]] bool callForRestart() const { return callForRestart_; }
+  [[nodiscard]] bool willBePoint(model::InstructionId instruction) const { return points_.contains(instruction); }
   // Puts what the last pass has found into effect for the next.
   void apply();
   // Takes over what is known of instructions. Objects and threads may have other names here.
@@ -55,6 +56,15 @@ class SchedulingPoints final : public model::SearchPolicy {
   [[nodiscard]] bool hasSkippedAcquires() const { return hasSkippedAcquires_; }
   void noteSkippedAcquire() { hasSkippedAcquires_ = true; }
 
+  // A block that is never preempted runs by a real schedule, but not by that of a replay. So that is allowed only while
+  // no thread pauses, and until a violation fails to replay after it.
+  [[nodiscard]] bool allowsLongTurns() const override { return allowsLongTurns_; }
+  void noteLongTurn() { hasTakenLongTurn_ = true; }
+  void forbidLongTurns() {
+    allowsLongTurns_ = false;
+    callForRestart_ |= std::exchange(hasTakenLongTurn_, false);
+  }
+
   Footprints& footprints() { return footprints_; }
 
  private:
@@ -74,6 +84,8 @@ class SchedulingPoints final : public model::SearchPolicy {
   bool needsExactAtomics_ = false;
   bool isExactAboutAtomics_ = false;
   bool hasSkippedAcquires_ = false;
+  bool allowsLongTurns_ = true;
+  bool hasTakenLongTurn_ = false;
   uint32_t restartsForReads_ = 0;
   Footprints footprints_;
 };

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/ir/operations.h"
+#include "model/ir/instruction.h"
 #include "model/state/value.h"
 
 namespace turnstile::model {
@@ -19,6 +19,14 @@ inline std::optional<uint8_t> commutingClass(AtomicOperation operation, Type typ
   if (operation == AtomicOperation::Subtract) operation = AtomicOperation::Add;
   if (type.kind == Type::Kind::Float && operation != AtomicOperation::Add) return std::nullopt;
   return static_cast<uint8_t>(raw(operation) + (raw(type.kind) * 16));
+}
+
+// The class in which this atomic commutes, if it does. Releases add up in any order, except that a store ends those
+// before it. `isExact` is as in SearchPolicy::isExactAboutAtomics.
+inline std::optional<uint8_t> commutingClass(const Instruction& atomic, Value stored, bool carriesOrder, bool isExact) {
+  const auto operation = atomic.as<AtomicOperation>();
+  if (atomic.result.exists() || (carriesOrder && (operation == AtomicOperation::Store || isExact))) return std::nullopt;
+  return commutingClass(operation, atomic.type, stored);
 }
 
 }  // namespace turnstile::model

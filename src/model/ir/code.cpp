@@ -18,7 +18,10 @@ Handler after(Handler first, unsigned count) { return static_cast<Handler>(raw(f
 Handler computeHandler(const Instruction& instruction) {
   const auto operation = instruction.as<Arithmetic>();
   const Type type = instruction.type;
-  if (type.kind == Kind::Float) return type.width == 32 ? Handler::ComputeF32 : Handler::ComputeF64;
+  if (type.kind == Kind::Float) {
+    return operation > Arithmetic::Divide ? Handler::General
+                                          : after(type.width == 32 ? Handler::AddF32 : Handler::AddF64, raw(operation));
+  }
   if (operation <= Arithmetic::Multiply && (type.isExact() || instruction.flags.noSignedWrap)) {
     return after(Handler::AddSigned, raw(operation));
   }
@@ -29,7 +32,8 @@ Handler computeHandler(const Instruction& instruction) {
 Handler convertHandler(const Instruction& instruction) {
   const Type from = instruction.otherType;
   if (instruction.as<Conversion>() == Conversion::Reinterpret) return Handler::Move;
-  if (from.kind == Kind::Float || instruction.type.kind == Kind::Float) return Handler::General;
+  if (from.kind == Kind::Float || instruction.type.kind == Kind::Float)
+    return instruction.type.isExact() || from == instruction.type ? Handler::General : Handler::ConvertFloat;
   if (instruction.as<Conversion>() == Conversion::Signed || from.isExact()) return Handler::SignExtend;
   return from.width < 64 || !instruction.type.isExact() ? Handler::Truncate : Handler::General;
 }
@@ -41,19 +45,20 @@ Handler accessHandler(Handler first, const Instruction& instruction, const Allow
   return after(first, static_cast<unsigned>(std::countr_zero(width / 8)));
 }
 
-Handler handlerFor(const Instruction& instruction, const Allowances& allow) {
+Handler handlerFor(const Instruction& instruction, const Program& program, const Allowances& allow) {
   const bool isFloat = instruction.type.kind == Kind::Float;
   switch (instruction.op) {
     case Op::Move: return Handler::Move;
     case Op::Compute: return computeHandler(instruction);
-    case Op::Compare: return isFloat ? Handler::General : Handler::Compare;
-    case Op::CompareBranch: return isFloat ? Handler::General : after(Handler::BranchEqual, instruction.variant);
+    case Op::Compare: return isFloat ? Handler::CompareFloats : Handler::Compare;
+    case Op::CompareBranch: return isFloat ? Handler::BranchOnFloats : after(Handler::BranchEqual, instruction.variant);
     case Op::Convert: return convertHandler(instruction);
     case Op::Select: return Handler::Select;
     case Op::Offset: return Handler::Offset;
     case Op::Locate: return instruction.as<Coordinate>() <= Coordinate::Rank ? Handler::Locate : Handler::General;
     case Op::Jump: return Handler::Jump;
     case Op::Branch: return Handler::Branch;
+    case Op::CallNative: return program.natives[instruction.x].isContraction ? Handler::Contract : Handler::General;
     case Op::Load: return accessHandler(Handler::Load1, instruction, allow);
     case Op::Store: return accessHandler(Handler::Store1, instruction, allow);
     case Op::CheckIndex: return Handler::CheckIndex;
@@ -97,7 +102,7 @@ Code::Code(const Program& program, const Allowances& allow, prover::Prover& prov
       liveSets_(2 * program.code.size()) {
   for (Instruction& instruction : instructions_) {
     const bool converges = allow.warpLockstep && instruction.hasTarget();
-    handlers_.push_back(converges ? Handler::General : handlerFor(instruction, allow));
+    handlers_.push_back(converges ? Handler::General : handlerFor(instruction, program, allow));
     instruction.handler = raw(handlers_.back());
   }
   for (const Function& function : program.functions) frameSizes_.resize(raw(function.end), function.registerCount);

@@ -44,8 +44,19 @@ enum class Handler : uint8_t {
   AddSigned,
   SubtractSigned,
   MultiplySigned,
-  ComputeF32,
-  ComputeF64,
+  // Each four in the order of Arithmetic.
+  AddF32,
+  SubtractF32,
+  MultiplyF32,
+  DivideF32,
+  AddF64,
+  SubtractF64,
+  MultiplyF64,
+  DivideF64,
+  Contract,  // a call of a Native::isContraction
+  ConvertFloat,
+  CompareFloats,
+  BranchOnFloats,
   Compare,
   // In the order of Comparison.
   BranchEqual,

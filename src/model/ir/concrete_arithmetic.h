@@ -68,7 +68,7 @@ template <typename Float>
 using EncodingOf = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
 
 template <typename Float>
-uint64_t computeFloat(Arithmetic operation, uint64_t leftBits, uint64_t rightBits) {
+[[gnu::always_inline]] inline uint64_t computeFloat(Arithmetic operation, uint64_t leftBits, uint64_t rightBits) {
   const auto left = std::bit_cast<Float>(static_cast<EncodingOf<Float>>(leftBits));
   const auto right = std::bit_cast<Float>(static_cast<EncodingOf<Float>>(rightBits));
   const auto result = [&]() -> Float {
@@ -105,6 +105,17 @@ constexpr bool compareNumbers(Comparison comparison, Number left, Number right) 
     case Comparison::LessUnsigned: return left < right;
     default: return left <= right;
   }
+}
+
+template <typename Float>
+constexpr bool compareFloats(Comparison comparison, uint64_t left, uint64_t right) {
+  return compareNumbers(comparison, std::bit_cast<Float>(static_cast<EncodingOf<Float>>(left)),
+                        std::bit_cast<Float>(static_cast<EncodingOf<Float>>(right)));
+}
+
+constexpr bool compareFloats(Comparison comparison, Type type, uint64_t left, uint64_t right) {
+  return type.width == 32 ? compareFloats<float>(comparison, left, right)
+                          : compareFloats<double>(comparison, left, right);
 }
 
 // For every type but Float.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "model/machine/evaluator.h"
 #include "model/machine/interruptions.h"
 
 namespace turnstile::model {
@@ -64,6 +65,26 @@ class Parser {
 };
 
 }  // namespace
+
+Type FormatSpecifier::passedType() const {
+  if (takesFraction()) return types::f64;
+  return types::bits(conversion == 's' || conversion == 'p' ? 64 : std::max(integerBits, 32U));
+}
+
+std::string FormatSpecifier::applyToPassed(uint64_t bits) const {
+  const Type type = passedType() == types::i32 ? types::bits(integerBits) : passedType();
+  return apply(bits & type.mask(), type);
+}
+
+std::string FormatSpecifier::apply(uint64_t bits, Type type) const {
+  if (type.kind == Type::Kind::Float) {
+    const double fraction = toDouble(bits, type);
+    return takesFraction() ? apply(fraction) : FormatSpecifier{.conversion = 'g'}.apply(fraction);
+  }
+  const int64_t number = type.width == 1 ? static_cast<int64_t>(bits) : type.signExtend(bits);
+  if (takesFraction()) return apply(static_cast<double>(number));
+  return apply(isSigned() ? static_cast<uint64_t>(number) : bits);
+}
 
 std::string FormatSpecifier::apply(uint64_t integer) const {
   if (conversion == 'c') return pad(std::string(1, static_cast<char>(integer)));

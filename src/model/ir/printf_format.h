@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "model/ir/type.h"
 
 namespace turnstile::model {
 
@@ -20,6 +23,11 @@ struct FormatSpecifier {
   }
   [[nodiscard]] bool isSigned() const { return conversion == 'd' || conversion == 'i'; }
 
+  // Of its argument, as a variadic call passes it.
+  [[nodiscard]] Type passedType() const;
+
+  [[nodiscard]] std::string applyToPassed(uint64_t bits) const;
+  [[nodiscard]] std::string apply(uint64_t bits, Type type) const;
   [[nodiscard]] std::string apply(uint64_t integer) const;  // already extended to 64 bits
   [[nodiscard]] std::string apply(double fraction) const;
   [[nodiscard]] std::string pad(const std::string& text) const;
@@ -30,6 +38,17 @@ class FormatArguments {
   virtual ~FormatArguments() = default;
   virtual int nextCount() = 0;  // for `*`
   virtual std::string next(const FormatSpecifier& specifier) = 0;
+};
+
+template <typename Next>
+class ArgumentsFrom final : public FormatArguments {
+ public:
+  explicit ArgumentsFrom(Next next) : next_(next) {}
+  int nextCount() override { return std::atoi(next_({.conversion = 'd'}).c_str()); }  // NOLINT(cert-err34-c)
+  std::string next(const FormatSpecifier& specifier) override { return next_(specifier); }
+
+ private:
+  Next next_;
 };
 
 // Throws Unmodelled at a conversion that it does not know, such as %n.

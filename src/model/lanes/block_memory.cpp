@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "model/ir/atomics.h"
 #include "model/lanes/tuning.h"
 #include "model/state/memory.h"
 
@@ -38,6 +37,7 @@ void BlockMemory::start(const Launch& launch, const Assignment& assignment, Effe
   sharedJournal_.clear();
   unorderedShared_ = {};
   unorderedGlobal_ = {};
+  copies_.clear();
   additions_.clear();
 }
 
@@ -54,11 +54,12 @@ uint32_t BlockMemory::makeView(View::Kind kind, uint64_t size, uint64_t bytes, u
   view.copiedLines.clear();
   view.data.clear();
   view.known.clear();
+  view.pending.clear();
   view.kind = kind;
   view.size = static_cast<uint32_t>(size);
   view.alignment = alignment;
   view.object = nullptr;
-  view.holdsPointers = view.hasUnrecordedReads = false;
+  view.holdsPointers = view.hasUnrecordedReads = view.isCopiedFrom = false;
   view.recordsReads = true;
   grow(view, bytes);
   return index;
@@ -100,6 +101,7 @@ uint32_t BlockMemory::allocate(const LaneSet& lanes, uint64_t size, uint32_t ali
   declineUnless(viewOfSlot_.size() < 1U << privateSlotBits);
   viewOfSlot_.push_back(makeView(View::Kind::Private, size, size * laneCount_, alignment));
   views_[viewOfSlot_.back()].owners = lanes;
+  views_[viewOfSlot_.back()].isOwnedByAll = lanes == LaneSet::firstOf(laneCount_);
   return static_cast<uint32_t>(viewOfSlot_.size() - 1);
 }
 
@@ -108,6 +110,7 @@ void BlockMemory::release(const LaneSet& lanes, uint32_t slot) {
   if (!isAlive(slot)) return;
   View& view = views_[viewOfSlot_[slot]];
   view.owners -= lanes;
+  view.isOwnedByAll = false;
   if (!view.owners.isEmpty()) return;
   viewBytes_ -= view.data.size();
   spareViews_.push_back(std::exchange(viewOfSlot_[slot], noView));
@@ -137,10 +140,10 @@ uint32_t BlockMemory::findView(uint32_t key) {
   return index;
 }
 
-Space BlockMemory::spaceOf(Lane lane, uint64_t pointer) {
+const View& BlockMemory::viewOf(Lane lane, uint64_t pointer) {
   const View& view = views_[findView(objectKey(pointer, ThreadId{raw(firstThread_) + lane}))];
   declineUnless(view.kind != View::Kind::Private);
-  return view.kind == View::Kind::Shared ? Space::Shared : view.object->space;
+  return view;
 }
 
 BlockMemory::Part BlockMemory::checkPart(Selection lanes, const Request& request, bool writes, const Reach& reach) {
@@ -149,15 +152,13 @@ BlockMemory::Part BlockMemory::checkPart(Selection lanes, const Request& request
   const View& view = views_[index];
   declineUnless(reach.isNear && uint64_t{reach.highest} + request.size <= view.size &&
                 (reach.joinedBits & ((request.size - 1) | (request.alignment - 1))) == 0 &&
-                view.alignment % request.alignment == 0);
+                (view.alignment & (request.alignment - 1)) == 0);
   if (view.kind == View::Kind::Global) {
     declineUnless(permits(*view.object, launch_->task, writes, request.privileged) &&
-                  !(writes && view.hasUnrecordedReads));
+                  !(writes && (view.hasUnrecordedReads || view.isCopiedFrom)));
     if (launch_->marks != nullptr) launch_->marks->note(*view.object, uint64_t{reach.highest} + request.size);
   } else if (view.kind == View::Kind::Private) {
-    declineUnless(isRange(lanes)
-                      ? (LaneSet::firstOf(lanes.back() + 1) - LaneSet::firstOf(first) - view.owners).isEmpty()
-                      : std::ranges::all_of(lanes, [&](Lane lane) { return view.owners.contains(lane); }));
+    declineUnless(view.isOwnedByAll || (LaneSet::of(lanes) - view.owners).isEmpty());
   }
   return {lanes, index, reach};
 }
@@ -227,6 +228,11 @@ bool BlockMemory::isInitialized(const Part& part, const Places& places, uint32_t
 void BlockMemory::record(const Part& part, const Request& request, Access access) {
   View& view = views_[part.view];
   if (view.kind == View::Kind::Private) return;
+  copies_.requireUntouched(view, {offsets_.data(), part.lanes.size()}, request.size);
+  if (request.isAsynchronous) {
+    declineUnless(access.kind == (view.kind == View::Kind::Shared ? AccessKind::Write : AccessKind::Read));
+    view.isCopiedFrom = true;
+  }
   if (access.kind != AccessKind::Read) {
     view.recordsReads = true;
   } else if (!view.recordsReads) {
@@ -239,6 +245,8 @@ void BlockMemory::record(const Part& part, const Request& request, Access access
   Journal& journal = view.kind == View::Kind::Shared ? sharedJournal_ : effects_->journal;
   journal.add({view.object, part.view, access, request.instruction, request.site, part.reach.isContiguous}, part.lanes,
               offsets_.data());
+  if (request.isAsynchronous && view.kind == View::Kind::Shared)
+    copies_.add(view, journal.entries().back(), part.lanes, offsets_.data());
 }
 
 bool BlockMemory::load(Selection lanes, const Request& request, Column out) {
@@ -363,31 +371,57 @@ void BlockMemory::noteUpdate(const View& view, AtomicOperation operation, Type t
   effects_->operands.insert(effects_->operands.end(), operands, operands + offsets.size());
 }
 
-void BlockMemory::update(Selection lanes, const Request& request, const Instruction& atomic, Input operands,
-                         Input rounds) {
+BlockMemory::Places BlockMemory::locateAtomic(const Part& part, const Request& request, bool writes, bool needsOld) {
+  const View& view = views_[part.view];
+  declineUnless(view.kind != View::Kind::Private &&
+                (view.object == nullptr || !isPinned(*view.object, launch_->code.program())));
+  const Places places = locate(part, request.size, writes);
+  declineUnless(!needsOld || isInitialized(part, places, request.size));
+  return places;
+}
+
+void BlockMemory::applyAtomic(const Part& part, const Places& places, const Instruction& atomic, Input operands) {
+  const View& view = views_[part.view];
+  const AtomicOperation operation =
+      atomic.as<AtomicOperation>() < AtomicOperation::Add ? AtomicOperation::Store : atomic.as<AtomicOperation>();
+  const size_t count = part.lanes.size();
+  if (atomic.type.bytes() == sizeof(uint64_t)) notePointers(part, operands);
+  const uint64_t* packed = pack(part.lanes, operands);
+  applyUpdate(operation, atomic.type, places.bytes, {places.offsets, count}, packed);
+  if (view.kind == View::Kind::Global) noteUpdate(view, operation, atomic.type, {offsets_.data(), count}, packed);
+}
+
+void BlockMemory::update(Selection lanes, const Request& request, const Instruction& atomic, Access access,
+                         Input operands, Input rounds) {
   const auto operation = atomic.as<AtomicOperation>();
-  const std::optional<uint8_t> commuting = commutingClass(operation, atomic.type, Value::undefined());
-  declineUnless(commuting.has_value());
+  const bool computes = operation >= AtomicOperation::Add;
   forEachPart(lanes, request, true, [&](const Part& part) {
-    const View& view = views_[part.view];
-    declineUnless(view.kind != View::Kind::Private);
-    const Places places = locate(part, request.size, true);
-    declineUnless(isInitialized(part, places, request.size));
-    record(part, request,
-           {.kind = AccessKind::Commuting, .scope = Ordering::unpack(atomic.x).scope, .commutingClass = *commuting});
-    const size_t count = part.lanes.size();
-    if (atomic.type.kind == Type::Kind::Float) {
-      for (size_t i = 0; i < count; ++i) {
-        const Lane lane = part.lanes[i];
-        additions_.push_back(
-            {(rounds[lane] * maxLanes) + lane, part.view, offsets_[i], operands[lane], operation, atomic.type});
-      }
-      return;
+    const Places places = locateAtomic(part, request, true, computes);
+    record(part, request, access);
+    if (!computes || atomic.type.kind != Type::Kind::Float) return applyAtomic(part, places, atomic, operands);
+    for (size_t i = 0; i < part.lanes.size(); ++i) {
+      const Lane lane = part.lanes[i];
+      additions_.push_back(
+          {(rounds[lane] * maxLanes) + lane, part.view, offsets_[i], operands[lane], operation, atomic.type});
     }
-    if (request.size == sizeof(uint64_t)) notePointers(part, operands);
-    const uint64_t* packed = pack(part.lanes, operands);
-    applyUpdate(operation, atomic.type, places.bytes, {places.offsets, count}, packed);
-    if (view.kind == View::Kind::Global) noteUpdate(view, operation, atomic.type, {offsets_.data(), count}, packed);
+  });
+}
+
+void BlockMemory::readAtomically(Selection lanes, const Request& request, bool mayWrite, Column out) {
+  forEachPart(lanes, request, mayWrite, [&](const Part& part) {
+    // Lanes that contend for one word are a conflict, which is not worth waiting for.
+    declineUnless(!mayWrite || part.lanes.size() == 1 || part.reach.lowest != part.reach.highest);
+    const Places places = locateAtomic(part, request, false, true);
+    gather(part.lanes, out, places.bytes.data, places.offsets, request.size, places.isContiguous);
+  });
+}
+
+void BlockMemory::completeAtomically(Selection lanes, const Request& request, const Instruction& atomic, Access access,
+                                     Input operands) {
+  const bool writes = access.kind == AccessKind::AtomicWrite;
+  forEachPart(lanes, request, writes, [&](const Part& part) {
+    record(part, request, access);
+    if (writes) applyAtomic(part, locateAtomic(part, request, true, false), atomic, operands);
   });
 }
 
@@ -409,12 +443,14 @@ void BlockMemory::addFloats() {
 }
 
 void BlockMemory::synchronizeWarps(const LaneSet& lanes, uint32_t spaces) {
+  copies_.noteSynchronization();
   if ((spaces & fenceShared) != 0) unorderedShared_.syncs.push_back({sharedJournal_.entries().size(), lanes});
   if ((spaces & fenceGlobal) != 0)
     unorderedGlobal_.syncs.push_back({effects_->journal.entries().size() - unorderedGlobal_.firstEntry, lanes});
 }
 
 void BlockMemory::passBarrier(uint32_t spaces) {
+  copies_.noteSynchronization();
   addFloats();
   const auto settle = [&](const Journal& journal, Unordered& unordered) {
     declineUnless(

@@ -11,6 +11,7 @@
 #include "model/lanes/columns.h"
 #include "model/lanes/conflict_finder.h"
 #include "model/lanes/launch.h"
+#include "model/lanes/pending_copies.h"
 
 namespace turnstile::model::lanes {
 
@@ -19,6 +20,7 @@ struct Request {
   uint32_t size = 0;  // 1, 2, 4 or 8
   uint32_t alignment = 1;
   bool privileged = false;
+  bool isAsynchronous = false;
   InstructionId instruction{};
   InstructionId site{};
 
@@ -49,7 +51,8 @@ class BlockMemory {
   uint32_t allocate(const LaneSet& lanes, uint64_t size, uint32_t alignment);
   void release(const LaneSet& lanes, uint32_t slot);
   [[nodiscard]] bool isAlive(uint32_t slot) const { return slot < viewOfSlot_.size() && viewOfSlot_[slot] != noView; }
-  Space spaceOf(Lane lane, uint64_t pointer);
+  // Of the global or shared object that a pointer means.
+  const View& viewOf(Lane lane, uint64_t pointer);
 
   // Says whether all bytes were initialised. Structures are copied with their padding, which is not.
   [[nodiscard]] bool load(Selection lanes, const Request& request, Column out);
@@ -62,7 +65,16 @@ class BlockMemory {
   void write(Selection lanes, const Request& request, const Piece& piece);
   void promiseReadOnly(Selection lanes, const Request& request);
   // `rounds` says for each lane how often the ordinary scheduler would have gone over the block since the last barrier.
-  void update(Selection lanes, const Request& request, const Instruction& atomic, Input operands, Input rounds);
+  void update(Selection lanes, const Request& request, const Instruction& atomic, Access access, Input operands,
+              Input rounds);
+  // The two halves of an atomic that does not commute. It is accepted only if all other accesses to its word are
+  // ordered.
+  void readAtomically(Selection lanes, const Request& request, bool mayWrite, Column out);
+  void completeAtomically(Selection lanes, const Request& request, const Instruction& atomic, Access access,
+                          Input operands);
+
+  void commitCopies(const LaneSet& lanes) { copies_.commit(lanes); }
+  void awaitCopies(const LaneSet& lanes, uint64_t groupsLeft) { copies_.await(lanes, groupsLeft, sharedJournal_); }
 
   void synchronizeWarps(const LaneSet& lanes, uint32_t spaces);
   void passBarrier(uint32_t spaces);
@@ -112,6 +124,8 @@ class BlockMemory {
   const uint64_t* pack(Selection lanes, Input column);
   void noteUpdate(const View& view, AtomicOperation operation, Type type, std::span<const uint32_t> offsets,
                   const uint64_t* operands);
+  Places locateAtomic(const Part& part, const Request& request, bool writes, bool needsOld);
+  void applyAtomic(const Part& part, const Places& places, const Instruction& atomic, Input operands);
   void addFloats();
 
   uint32_t laneCount_;
@@ -131,6 +145,7 @@ class BlockMemory {
   Unordered unorderedShared_;
   Unordered unorderedGlobal_;
   ConflictFinder finder_;
+  PendingCopies copies_;
   std::vector<Addition> additions_;
 
   alignas(64) std::array<uint32_t, maxLanes> offsets_{};

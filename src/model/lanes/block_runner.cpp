@@ -1,6 +1,7 @@
 #include "model/lanes/block_runner.h"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 
 #include "model/lanes/tuning.h"
 #include "model/rules/barrier_rule.h"
@@ -42,6 +43,7 @@ bool BlockRunner::run(const Launch& launch, const Assignment& assignment, Effect
     }
   }
   memory_.finish();
+  flushOutput();
   return true;
 } catch (const Declined&) {
   return false;
@@ -55,8 +57,11 @@ void BlockRunner::start() {
   frame_->divergentLoops.clear();
   slots_.clear();
   unfinished_ = LaneSet::firstOf(laneCount_);
-  isFinished_ = hasFenced_ = false;
+  isFinished_ = hasIssued_ = false;
+  fenced_ = issuing_ = {};
+  printed_.clear();
   rounds_ = 0;
+  registersAtTurns_.clear();
   passRound();
   group_.blockSize = laneCount_;
   activate(unfinished_);
@@ -104,20 +109,14 @@ void BlockRunner::step(const Instruction& instruction) {
     case Op::MapShared: mapShared(instruction); break;
     case Op::Load: load(instruction); break;
     case Op::Store: store(instruction); break;
-    case Op::Copy: copy(instruction); break;
-    case Op::Fill: fill(instruction); break;
+    case Op::Copy:
+    case Op::Fill: copyOrFill(instruction); break;
     case Op::ReadOnly: promiseReadOnly(instruction); break;
     case Op::Atomic: atomic(instruction); break;
-    case Op::Fence:
-      // It orders nothing without an atomic that reads before it, or one that writes after it.
-      usable(instruction.a);
-      hasFenced_ = true;
-      break;
-    case Op::OrderAsync:
-      // The lanes issue no copy, so all their groups are empty.
-      declineUnless(instruction.as<AsyncOrder>() <= AsyncOrder::AwaitCopies &&
-                    (!instruction.a.exists() || uniform(instruction.a) < maxOpenGroups));
-      break;
+    case Op::Fence: fence(instruction); break;
+    case Op::Issue: issue(instruction); break;
+    case Op::OrderAsync: orderCopies(instruction); break;
+    case Op::Format: format(instruction); break;
     case Op::Barrier: barrier(instruction); break;
     case Op::Warp: warp(instruction); break;
     default: throw Declined();
@@ -151,7 +150,24 @@ void BlockRunner::resume() {
 
 void BlockRunner::spend(int64_t fuel) {
   fuel_ -= fuel;
-  declineUnless(fuel_ > 0);
+  if (fuel_ <= 0) takeLongTurn();
+}
+
+void BlockRunner::countRound() {
+  if (++rounds_ <= program_.fuelPerTurn / 4) return;
+  rounds_ = 0;
+  takeLongTurn();
+}
+
+// A lane whose registers have come back probably spins, and nothing that runs here will end that.
+void BlockRunner::takeLongTurn() {
+  declineUnless(launch_->allowsLongTurns && ++effects_->longTurns <= tuning::maxLongTurns);
+  size_t hash = pc_;
+  for (Register& each : std::span(registers_).first(frame_->base + launch_->code.frameSizeAt(pc_)))
+    boost::hash_combine(hash, each.isUniform() ? each.shared() : each.column(group_)[group_.lanes.front()]);
+  declineUnless(std::ranges::find(registersAtTurns_, hash) == registersAtTurns_.end());
+  registersAtTurns_.push_back(hash);
+  fuel_ = program_.fuelPerTurn;
 }
 
 void BlockRunner::branch(const Instruction& instruction) {
@@ -280,8 +296,9 @@ void BlockRunner::barrier(const Instruction& instruction) {
 }
 
 void BlockRunner::passRound() {
-  declineUnless(++rounds_ <= program_.fuelPerTurn / 4);
+  countRound();
   fuel_ = program_.fuelPerTurn;
+  flushOutput();
   if (std::exchange(hasExchanged_, false)) roundOfLane_.fill(0);
 }
 

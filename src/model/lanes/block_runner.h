@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "model/lanes/block_memory.h"
@@ -33,6 +34,11 @@ class BlockRunner {
     uint32_t pc = 0;
     LaneSet lanes;
   };
+  struct Printed {
+    uint64_t turn = 0;  // its place in the interpreter's schedule
+    int stream = 0;
+    std::string text;
+  };
   // A call ends when all the lanes that made it have returned.
   struct Frame {
     uint32_t base = 0;
@@ -51,6 +57,8 @@ class BlockRunner {
   void wait(uint32_t pc, const LaneSet& lanes);
   void resume();
   void spend(int64_t fuel);
+  void countRound();
+  void takeLongTurn();
   void branch(const Instruction& instruction);
   void jump(const Instruction& instruction, const LaneSet& taken);
   void call(const Instruction& instruction);
@@ -66,6 +74,7 @@ class BlockRunner {
   Register& usable(Operand operand);
   Input column(Operand operand) { return usable(operand).column(group_); }
   uint64_t uniform(Operand operand);
+  [[nodiscard]] bool holdsForGroup(const LaneSet& lanes) const;
   template <typename Compute>
   void apply(Operand result, Register& left, Register& right, Compute compute);
   void compute(const Instruction& instruction);
@@ -83,15 +92,31 @@ class BlockRunner {
   uint32_t pieceSize(const Instruction& instruction, uint64_t size, uint64_t pointerBits);
   void load(const Instruction& instruction);
   void store(const Instruction& instruction);
-  void copy(const Instruction& instruction);
-  void fill(const Instruction& instruction);
+  template <typename Execute>
+  void forEachSize(Operand size, Execute execute);
+  void copyOrFill(const Instruction& instruction);
+  void copy(const Instruction& instruction, uint64_t size);
+  void fill(const Instruction& instruction, uint64_t size);
   void promiseReadOnly(const Instruction& instruction);
   void requireDistinctObjects(const Function& callee, const std::vector<TypedOperand>& arguments);
+  void issue(const Instruction& instruction);
+  void orderCopies(const Instruction& instruction);
+
+  // lane_atomics.cpp
+  void fence(const Instruction& instruction);
   void atomic(const Instruction& instruction);
+  void uncontendedAtomic(const Instruction& instruction, const Request& request, Scope scope);
+
+  // lane_output.cpp
+  uint64_t loadForOutput(Lane lane, uint64_t pointer, uint32_t size);
+  std::string readString(Lane lane, uint64_t pointer, uint64_t limit);
+  void format(const Instruction& instruction);
+  void flushOutput();
 
   // lane_exchange.cpp
   [[nodiscard]] bool splitsWarp(const LaneSet& lanes) const;
   void warp(const Instruction& instruction);
+  void giveActiveMask(const Instruction& instruction, Selection members);
   void exchange(const Instruction& instruction, Selection members, LaneSet& absent);
 
   const Program& program_;
@@ -113,12 +138,16 @@ class BlockRunner {
   Group group_;
   LaneSet unfinished_;
   bool isFinished_ = false;
-  bool hasFenced_ = false;
-  std::vector<uint32_t> slots_;  // of the private objects of all frames
+  LaneSet fenced_;   // as Thread::hasFenced
+  LaneSet issuing_;  // an asynchronous copy
+  bool hasIssued_ = false;
+  std::vector<Printed> printed_;  // since the last barrier
+  std::vector<uint32_t> slots_;   // of the private objects of all frames
   // The interpreter's scheduler preempts a thread that has used up its fuel or its rounds. These bound its counts, and
-  // a block that could be preempted is declined.
+  // a block that could be preempted is declined unless long turns are allowed.
   int64_t fuel_ = 0;
   uint32_t rounds_ = 0;
+  std::vector<size_t> registersAtTurns_;  // hashes
   bool hasExchanged_ = false;
   std::array<uint64_t, maxLanes> roundOfLane_{};
 

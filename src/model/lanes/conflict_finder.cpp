@@ -16,6 +16,9 @@ constexpr uint32_t generationStep = 1U << ownerBits;
 
 bool writes(const Entry& entry) { return !onlyReads(entry.access.kind); }
 
+// Any other atomic is treated as the plain access of its lane, so it passes only if no other lane's can come first.
+bool commutes(const Entry& entry) { return entry.access.kind == AccessKind::Commuting; }
+
 bool areIndependent(const Entry& one, const Entry& other) {
   return conflictBetween(modeOf(one.access), modeOf(other.access), Scope::Block) == Conflict::None;
 }
@@ -25,11 +28,11 @@ uint32_t ownerOf(AccessMode mode) {
   return maxLanes + (mode.commutingClass * 16U) + (raw(mode.scope) * 4U) + std::countr_zero(mode.atomicSize);
 }
 
-// Plain accesses must be contiguous. Even a lane's own atomic and plain access count as a conflict, since BlockMemory
+// Other accesses must be contiguous. Even a lane's own atomic and plain access count as a conflict, since BlockMemory
 // puts off the additions of floats until the barrier.
 bool areHarmlessTogether(const Journal& journal, const Entry& one, const Entry& other) {
   if (areIndependent(one, other)) return true;
-  if (isAtomic(one.access.kind) || isAtomic(other.access.kind)) return false;
+  if (commutes(one) || commutes(other)) return false;
   const uint32_t start = journal.offsetsOf(one).front();
   const uint32_t otherStart = journal.offsetsOf(other).front();
   const uint32_t size = one.access.size;
@@ -44,7 +47,7 @@ bool isPlainlyHarmless(const Interval& interval, uint32_t view) {
   size_t count = 0;
   for (const Entry& entry : interval.entries) {
     if (entry.view != view) continue;
-    const bool atomic = isAtomic(entry.access.kind);
+    const bool atomic = commutes(entry);
     if (!atomic && !entry.isContiguous) return false;
     const bool repeats = atomic && count != 0 && modeOf(entry.access) == modeOf(distinct[count - 1]->access);
     if (!writes(entry) || repeats) continue;
@@ -63,7 +66,7 @@ bool isPlainlyHarmless(const Interval& interval, uint32_t view) {
 bool ConflictFinder::mayConflict(const Interval& interval, const std::deque<View>& views) {
   written_.clear();
   for (const Entry& entry : interval.entries) {
-    if (isAtomic(entry.access.kind) && !areIndependent(entry, entry)) return true;
+    if (commutes(entry) && !areIndependent(entry, entry)) return true;
     if (writes(entry) && std::ranges::find(written_, entry.view) == written_.end()) written_.push_back(entry.view);
   }
   return std::ranges::any_of(written_, [&](uint32_t view) {
@@ -118,7 +121,7 @@ bool ConflictFinder::conflicts(const Question& question, const Entry& entry) {
   const uint32_t generation = generation_;
   const uint32_t cellShift = question.cellShift;
   const uint32_t cellCount = entry.access.size >> cellShift;
-  const bool atomic = isAtomic(entry.access.kind);
+  const bool atomic = commutes(entry);
   const uint32_t common = generation | (atomic ? ownerOf(modeOf(entry.access)) : 0);
   const uint32_t laneShift = atomic ? ownerBits : question.ownerShift;
   bool hasConflict = false;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -60,7 +61,7 @@ class Journal {
   std::vector<Lane> lanes_;
 };
 
-// Stores or commuting atomics, which take the next `count` offsets and operands.
+// Stores or atomics, which take the next `count` offsets and operands.
 struct Update {
   Object* object = nullptr;
   AtomicOperation operation = AtomicOperation::Store;
@@ -78,8 +79,12 @@ struct Effects {
   std::vector<Object*> givenPointers;
   std::vector<uint32_t> sharedIndices;  // as for Memory::sharedAddress
   std::vector<std::pair<InstructionId, Arithmetic>> overflows;
+  std::vector<std::pair<int, std::string>> output;  // with its stream
+  size_t outputBytes = 0;
+  bool skippedReleases = false;
   bool addsFractionsAtomically = false;
   bool dependsOnFusing = false;
+  uint64_t longTurns = 0;  // how often the interpreter might have preempted a thread
   uint64_t steps = 0;
 
   void clear() {
@@ -92,11 +97,12 @@ struct Effects {
     givenPointers.clear();
     sharedIndices.clear();
     overflows.clear();
-    addsFractionsAtomically = dependsOnFusing = false;
-    steps = 0;
+    output.clear();
+    skippedReleases = addsFractionsAtomically = dependsOnFusing = false;
+    steps = longTurns = outputBytes = 0;
   }
   [[nodiscard]] size_t bytes() const {
-    return journal.bytes() + readOnly.bytes() + (offsets.size() * (sizeof(uint32_t) + sizeof(uint64_t)));
+    return outputBytes + journal.bytes() + readOnly.bytes() + (offsets.size() * (sizeof(uint32_t) + sizeof(uint64_t)));
   }
 };
 

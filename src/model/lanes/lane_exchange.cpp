@@ -37,8 +37,9 @@ struct BlockRunner::OtherLanesOfWarp {
 
 void BlockRunner::warp(const Instruction& instruction) {
   const auto operation = instruction.as<WarpOperation>();
-  declineUnless(!givesMask(operation) && !instruction.isCollective() && ++rounds_ <= program_.fuelPerTurn / 4);
-  declineUnless(!comparesIterations(operation) || !isInDivergentLoop());
+  declineUnless(!instruction.isCollective());
+  countRound();
+  declineUnless((!comparesIterations(operation) && !givesMask(operation)) || !isInDivergentLoop());
   const bool exchanges = operation != WarpOperation::Sync && operation != WarpOperation::Meet;
   hasExchanged_ = true;
   const uint32_t warpSize = launch_->warpSize();
@@ -70,7 +71,11 @@ void BlockRunner::warp(const Instruction& instruction) {
       roundOfLane_[lane] = round;
     }
     if (count == size) wholeWarps.add(first);
-    if (exchanges) exchange(instruction, present, absent);
+    if (givesMask(operation)) {
+      giveActiveMask(instruction, present);
+    } else if (exchanges) {
+      exchange(instruction, present, absent);
+    }
     if (operation == WarpOperation::Meet)
       declineUnless(
           !findDivergence(instruction, program_, launch_->allow, OtherLanesOfWarp{*this, present, count == size}));
@@ -83,6 +88,22 @@ void BlockRunner::warp(const Instruction& instruction) {
   if (!exchanges || !instruction.result.exists()) return;
   copyColumn(group_.lanes, at(instruction.result).overwrite(group_), scratch_.data());
   if (!absent.isEmpty()) at(instruction.result).markUnusable(absent);
+}
+
+// The interpreter asks the search once whether the lanes split here, and the answer lasts for the execution.
+void BlockRunner::giveActiveMask(const Instruction& instruction, Selection members) {
+  const uint32_t warpSize = launch_->warpSize();
+  declineUnless(warpSize <= 64);
+  bool splits = false;
+  if (instruction.as<WarpOperation>() == WarpOperation::ActiveMask && members.size() > 1) {
+    const auto choice = launch_->state.lastingChoices.find(pc_);
+    declineUnless(choice != launch_->state.lastingChoices.end());
+    splits = choice->second != 0;
+  }
+  uint64_t mask = 0;
+  for (const Lane lane : members) mask |= scratch_[lane] = uint64_t{1} << lane % warpSize;
+  if (!splits) fillColumn(members, scratch_.data(), mask);
+  ++effects_->steps;  // one lane executes it again once all have come
 }
 
 // Leaves the results in `scratch_`.

@@ -1,7 +1,6 @@
 // The instructions that compute, and those that access memory.
 #include <algorithm>
 
-#include "model/ir/atomics.h"
 #include "model/ir/pure_call.h"
 #include "model/lanes/block_runner.h"
 #include "model/lanes/tuning.h"
@@ -42,6 +41,13 @@ uint64_t BlockRunner::uniform(Operand operand) {
   const uint64_t first = values[group_.lanes.front()];
   declineUnless(std::ranges::all_of(group_.lanes, [&](Lane lane) { return values[lane] == first; }));
   return first;
+}
+
+// Whether the group is among these lanes. It must not be so only in part.
+bool BlockRunner::holdsForGroup(const LaneSet& lanes) const {
+  const LaneSet outside = group_.set - lanes;
+  declineUnless(outside.isEmpty() || outside == group_.set);
+  return outside.isEmpty();
 }
 
 template <typename Compute>
@@ -161,9 +167,23 @@ void BlockRunner::callNative(const Instruction& instruction) {
 }
 
 void BlockRunner::inspect(const Instruction& instruction) {
-  declineUnless(instruction.as<ObjectProperty>() == ObjectProperty::Space);
-  const Input pointers = column(instruction.a);
-  for (const Lane lane : group_.lanes) scratch_[lane] = raw(memory_.spaceOf(lane, pointers[lane]));
+  const auto property = instruction.as<ObjectProperty>();
+  Register& pointer = usable(instruction.a);
+  if (property == ObjectProperty::Concrete) return at(instruction.result).set(group_, 1);
+  declineUnless(property == ObjectProperty::Space || property == ObjectProperty::Alignment);
+  const Input pointers = pointer.column(group_);
+  const View* view = nullptr;
+  uint32_t object = 0;
+  uint64_t differences = 0;
+  for (const Lane lane : group_.lanes) {
+    if (view == nullptr || objectPart(pointers[lane]) != object) view = &memory_.viewOf(lane, pointers[lane]);
+    object = objectPart(pointers[lane]);
+    scratch_[lane] = property == ObjectProperty::Alignment
+                         ? uint64_t{1} << std::countr_zero(pointers[lane] | view->alignment)
+                         : raw(view->object == nullptr ? Space::Shared : view->object->space);
+    differences |= scratch_[lane] ^ scratch_[group_.lanes.front()];
+  }
+  if (differences == 0) return at(instruction.result).set(group_, scratch_[group_.lanes.front()]);
   copyColumn(group_.lanes, at(instruction.result).overwrite(group_), scratch_.data());
 }
 
@@ -198,6 +218,7 @@ Request BlockRunner::requestAt(const Instruction& instruction, Operand pointer, 
   return {.addresses = {column(pointer), zero_.column(group_)},
           .size = size,
           .privileged = instruction.flags.privileged,
+          .isAsynchronous = hasIssued_ && holdsForGroup(issuing_),
           .instruction = InstructionId{pc_},
           .site = site()};
 }
@@ -237,8 +258,7 @@ uint32_t BlockRunner::pieceSize(const Instruction& instruction, uint64_t size, u
   return piece;
 }
 
-void BlockRunner::copy(const Instruction& instruction) {
-  const uint64_t size = uniform(instruction.c);
+void BlockRunner::copy(const Instruction& instruction, uint64_t size) {
   const uint32_t piece = pieceSize(
       instruction, size, joinBits(group_.lanes, column(instruction.a)) | joinBits(group_.lanes, column(instruction.b)));
   const size_t count = size / piece;
@@ -282,9 +302,8 @@ void BlockRunner::requireDistinctObjects(const Function& callee, const std::vect
   }
 }
 
-void BlockRunner::fill(const Instruction& instruction) {
+void BlockRunner::fill(const Instruction& instruction, uint64_t size) {
   constexpr uint64_t everyByte = UINT64_MAX / UINT8_MAX;
-  const uint64_t size = uniform(instruction.c);
   Request to = requestAt(instruction, instruction.a,
                          pieceSize(instruction, size, joinBits(group_.lanes, column(instruction.a))));
   const bool undefines = at(instruction.b).isUnusableThroughout(group_);
@@ -297,13 +316,44 @@ void BlockRunner::fill(const Instruction& instruction) {
   for (; to.addresses.displacement < size; to.skip()) memory_.write(group_.lanes, to, piece);
 }
 
-void BlockRunner::atomic(const Instruction& instruction) {
-  declineUnless(!instruction.result.exists() && !hasFenced_ && !instruction.type.isExact() && instruction.b.exists() &&
-                Ordering::unpack(instruction.x).order == MemoryOrder::Relaxed);
-  spend(fuelOfAnAtomic);
-  Request request = requestAt(instruction, instruction.a, sizeOfWord(instruction.type));
-  request.privileged = false;
-  memory_.update(group_.lanes, request, instruction, column(instruction.b), roundOfLane_.data());
+template <typename Execute>
+void BlockRunner::forEachSize(Operand size, Execute execute) {
+  if (usable(size).isUniform()) return execute(at(size).shared());
+  const Input sizes = column(size);
+  const LaneSet all = group_.set;
+  const bool wasAlone = group_.isAlone;
+  for (LaneSet rest = all; !rest.isEmpty(); rest -= group_.set) {
+    const Selection lanes = rest.list(listed_);
+    const uint64_t first = sizes[lanes.front()];
+    LaneSet alike;
+    for (const Lane lane : lanes) {
+      if (sizes[lane] == first) alike.add(lane);
+    }
+    activate(alike);
+    execute(first);
+  }
+  activate(all);
+  group_.isAlone = wasAlone;
+}
+
+void BlockRunner::copyOrFill(const Instruction& instruction) {
+  forEachSize(instruction.c, [&](uint64_t size) {
+    if (size != 0) instruction.op == Op::Copy ? copy(instruction, size) : fill(instruction, size);
+  });
+}
+
+void BlockRunner::issue(const Instruction& instruction) {
+  const auto queue = instruction.as<AsyncQueue>();
+  declineUnless(queue == AsyncQueue::None || queue == AsyncQueue::Copies);
+  queue == AsyncQueue::None ? issuing_ -= group_.set : issuing_ |= group_.set;
+  hasIssued_ = true;
+}
+
+void BlockRunner::orderCopies(const Instruction& instruction) {
+  const auto order = instruction.as<AsyncOrder>();
+  const uint64_t groupsLeft = instruction.a.exists() ? uniform(instruction.a) : 0;
+  declineUnless(order <= AsyncOrder::AwaitCopies && groupsLeft < maxOpenGroups);
+  order == AsyncOrder::CommitCopies ? memory_.commitCopies(group_.set) : memory_.awaitCopies(group_.set, groupsLeft);
 }
 
 }  // namespace turnstile::model::lanes

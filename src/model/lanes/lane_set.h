@@ -45,6 +45,13 @@ struct LaneSet {
     return set;
   }
 
+  static LaneSet of(Selection lanes) {
+    if (isRange(lanes)) return firstOf(lanes.back() + 1) - firstOf(lanes.front());
+    LaneSet set;
+    for (const Lane lane : lanes) set.add(lane);
+    return set;
+  }
+
   [[nodiscard]] bool contains(uint32_t lane) const { return (words[lane / wordBits] >> lane % wordBits & 1U) != 0; }
   void add(uint32_t lane) { words[lane / wordBits] |= uint64_t{1} << lane % wordBits; }
   [[nodiscard]] bool isEmpty() const { return *this == LaneSet{}; }

@@ -31,7 +31,9 @@ struct Launch {
   const Monitor& monitor;
   Allowances allow;
   bool checksOverflow = false;
-  bool fuses = false;  // as in Settings
+  bool fuses = false;                // as in Settings
+  bool isExactAboutAtomics = false;  // as in SearchPolicy
+  bool allowsLongTurns = false;      // likewise
   std::vector<Argument> arguments;
   std::span<const uint32_t> sharedIndices;  // that the kernel may ask for, as for Memory::sharedAddress
   const SharedWindow* window = nullptr;

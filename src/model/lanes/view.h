@@ -27,10 +27,13 @@ struct View {
   Object* object = nullptr;
   bool recordsReads = true;
   bool hasUnrecordedReads = false;
+  bool isCopiedFrom = false;         // asynchronously, after which the block may not write it
   std::vector<uint32_t> copyOfLine;  // its position in `copiedLines` plus one, or zero
   std::vector<uint32_t> copiedLines;
 
-  LaneSet owners;  // of a private object that is alive
+  std::vector<uint8_t> pending;  // by byte of a shared object, or empty: see PendingCopies
+  LaneSet owners;                // of a private object that is alive
+  bool isOwnedByAll = false;
 
   static constexpr uint32_t nowhere = UINT32_MAX;
   // Where `data` has a byte of a global or shared object.

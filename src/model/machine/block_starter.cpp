@@ -21,7 +21,7 @@ lanes::Argument argumentFor(Value value, prover::Prover& prover, prover::PathCon
 
 bool BlockStarter::mayRunTogether(const Task& task) const {
   const TaskShape& shape = task.shape();
-  const bool isWatched = settings_.tracing || settings_.director != nullptr;
+  const bool isWatched = settings_.director != nullptr ? !settings_.director->overlooksRestOf(task) : settings_.tracing;
   const auto isAlias = [&](Value argument) {
     const Object* object = isNamedPointer(argument.bits) ? state_.findObject(namedObjectOf(argument.bits)) : nullptr;
     return object != nullptr && object->role == Role::Alias;
@@ -45,6 +45,8 @@ void BlockStarter::startBlocks(Task& task) {
   lanes::Launch launch{code_,    state_,          task,
                        monitor_, settings_.allow, settings_.isChecked(ViolationKind::IntegerOverflow)};
   launch.fuses = settings_.fuses;
+  launch.isExactAboutAtomics = policy_.isExactAboutAtomics();
+  launch.allowsLongTurns = policy_.allowsLongTurns() && !settings_.tracing;
   launch.marks = settings_.marks;
   launch.window = &code_.sharedWindowOf(kernel, task.dynamicSharedBytes);
   launch.sharedIndices = dispatcher_->sharedIndicesOf(kernel);
@@ -81,6 +83,7 @@ bool BlockStarter::commit(Task& task, const lanes::Effects& effects, ThreadId fi
   }
   for (Object* object : effects.givenPointers) object->holdsPointers = true;
   for (const auto& [site, operation] : effects.overflows) diagnostics_.warnOfOverflow(site, operation);
+  for (const auto& [stream, text] : effects.output) listener_.printed(stream, text);
   if (effects.addsFractionsAtomically) diagnostics_.noteFloatAtomics();
   record_.dependsOnFusing |= effects.dependsOnFusing;
   record_.steps += effects.steps;

@@ -30,6 +30,11 @@ class Director {
   // A number in the prover's notation. None leaves the input symbolic.
   virtual std::optional<std::string> valueOf(const std::string& input, bool mayBeFraction) = 0;
 
+  // Whether the blocks of a launch that have yet to start may run without being seen.
+  virtual bool overlooksRestOf(const Task& /*task*/) { return false; }
+  // Whether a thread that is alone may load and store without being seen.
+  [[nodiscard]] virtual bool overlooksLoneThread() const { return false; }
+
   virtual void taskStarted(const Thread& creator, const Task& task) = 0;
   // Also those of a thread that is alone, but none to private objects.
   virtual void accessed(const Thread& /*thread*/, const Object& /*object*/, Access /*access*/) {}

@@ -193,9 +193,8 @@ Value Evaluator::fitsSigned(Arithmetic operation, Type type, Value left, Value r
 
 Value Evaluator::compare(Comparison comparison, Type type, Value left, Value right) {
   if (left.isConcrete() && right.isConcrete()) {
-    const bool result = type.kind == Kind::Float
-                            ? compareNumbers(comparison, toDouble(left.bits, type), toDouble(right.bits, type))
-                            : compareWhole(comparison, type, left.bits, right.bits);
+    const bool result = type.kind == Kind::Float ? compareFloats(comparison, type, left.bits, right.bits)
+                                                 : compareWhole(comparison, type, left.bits, right.bits);
     return Value::of(result ? 1 : 0);
   }
   if (left.hasUndefinedBits() || right.hasUndefinedBits()) {

@@ -57,10 +57,23 @@ struct Operands {
     });
   }
 
-  template <typename Float>
+  template <typename Float, Arithmetic operation>
   [[gnu::always_inline]] bool floating() const {
-    return binary(
-        [&](uint64_t a, uint64_t b) { return give(computeFloat<Float>(instruction.as<Arithmetic>(), a, b)); });
+    return binary([&](uint64_t a, uint64_t b)
+                      __attribute__((always_inline)) { return give(computeFloat<Float>(operation, a, b)); });
+  }
+
+  [[gnu::always_inline]] bool testFloats(bool& holds) const {
+    return binary([&](uint64_t a, uint64_t b) __attribute__((always_inline)) {
+      holds = compareFloats(instruction.as<Comparison>(), instruction.type, a, b);
+      return true;
+    });
+  }
+
+  [[gnu::always_inline]] bool convertFloat() const {
+    const Value& value = (*this)[instruction.a];
+    const bool isSigned = instruction.as<Conversion>() == Conversion::Signed;
+    return value.isConcrete() && give(convertFraction(isSigned, instruction.otherType, instruction.type, value.bits));
   }
 
   template <Comparison comparison>
@@ -76,6 +89,7 @@ struct Operands {
 
 Interpreter::Interpreter(const MachinePart& core, Parts& parts) : MachinePart(core), parts_(parts) {
   if (settings_.director != nullptr) {
+    overlooksLoneThread_ = settings_.director->overlooksLoneThread();
     directedCode_.assign(code_.instructions(), code_.instructions() + program_.code.size());
     for (const InstructionId id : settings_.director->watched()) directedCode_[raw(id)].handler = raw(Handler::Point);
   }
@@ -165,7 +179,14 @@ void Interpreter::run(Thread& thread) {
   dispatch:
     switch (handler) {
       case Handler::General: break;
-      case Handler::Directed: synchronize(); return executeDirected(thread);
+      case Handler::Directed:
+        if (!state_.alone || !overlooksLoneThread_ ||
+            (instruction.op != Op::Load && instruction.op != Op::Store && instruction.op != Op::CallNative)) {
+          synchronize();
+          return executeDirected(thread);
+        }
+        handler = code_.handlerBehindPoint(static_cast<uint32_t>(next - code));
+        goto dispatch;  // NOLINT(cppcoreguidelines-avoid-goto)
       case Handler::Watched:
         synchronize();
         watch_->note(thread);
@@ -207,8 +228,23 @@ void Interpreter::run(Thread& thread) {
       case Handler::AddSigned: handled = operands.withoutOverflow<Arithmetic::Add>(); break;
       case Handler::SubtractSigned: handled = operands.withoutOverflow<Arithmetic::Subtract>(); break;
       case Handler::MultiplySigned: handled = operands.withoutOverflow<Arithmetic::Multiply>(); break;
-      case Handler::ComputeF32: handled = operands.floating<float>(); break;
-      case Handler::ComputeF64: handled = operands.floating<double>(); break;
+      case Handler::AddF32: handled = operands.floating<float, Arithmetic::Add>(); break;
+      case Handler::SubtractF32: handled = operands.floating<float, Arithmetic::Subtract>(); break;
+      case Handler::MultiplyF32: handled = operands.floating<float, Arithmetic::Multiply>(); break;
+      case Handler::DivideF32: handled = operands.floating<float, Arithmetic::Divide>(); break;
+      case Handler::AddF64: handled = operands.floating<double, Arithmetic::Add>(); break;
+      case Handler::SubtractF64: handled = operands.floating<double, Arithmetic::Subtract>(); break;
+      case Handler::MultiplyF64: handled = operands.floating<double, Arithmetic::Multiply>(); break;
+      case Handler::DivideF64: handled = operands.floating<double, Arithmetic::Divide>(); break;
+      case Handler::Contract: handled = parts_.output.tryContract(instruction, frame); break;
+      case Handler::ConvertFloat: handled = operands.convertFloat(); break;
+      case Handler::CompareFloats:
+        handled = operands.testFloats(taken) && operands.give(std::exchange(taken, false) ? 1 : 0);
+        break;
+      case Handler::BranchOnFloats:
+        handled = operands.testFloats(taken);
+        taken = taken != instruction.flags.negated;
+        break;
       case Handler::Compare:
         handled = operands.binary([&](uint64_t a, uint64_t b) {
           return operands.give(compareWhole(instruction.as<Comparison>(), instruction.type, a, b) ? 1 : 0);

@@ -30,6 +30,7 @@ class Interpreter : MachinePart {
   Parts& parts_;
   const Instruction* instructions_ = nullptr;  // those that the hot loop runs
   std::vector<Instruction> directedCode_;      // a copy for a Director, so that the hot loop has nothing to ask
+  bool overlooksLoneThread_ = false;
   TestWatch* watch_ = nullptr;
 };
 

@@ -70,6 +70,8 @@ class SearchPolicy {
   // Unless it is exact, atomics that release commute as others do, and since their order is not searched, none
   // acquires.
   [[nodiscard]] virtual bool isExactAboutAtomics() const = 0;
+  // Whether a block that runs with its lanes together may go on where the interpreter would preempt its threads.
+  [[nodiscard]] virtual bool allowsLongTurns() const = 0;
 };
 
 struct Finding {

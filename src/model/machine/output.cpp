@@ -11,17 +11,6 @@ namespace {
 
 constexpr const char* inOutput = "output";
 
-template <typename Next>
-class ArgumentsFrom final : public FormatArguments {
- public:
-  explicit ArgumentsFrom(Next next) : next_(next) {}
-  int nextCount() override { return std::atoi(next_({.conversion = 'd'}).c_str()); }  // NOLINT(cert-err34-c)
-  std::string next(const FormatSpecifier& specifier) override { return next_(specifier); }
-
- private:
-  Next next_;
-};
-
 }  // namespace
 
 std::string Output::readString(Thread& thread, uint64_t pointer, uint64_t limit) {
@@ -59,13 +48,7 @@ std::string Output::renderValue(Thread& thread, const FormatSpecifier& specifier
     return specifier.takesFraction() ? specifier.apply(static_cast<double>(bounds->low))
                                      : specifier.pad(std::to_string(bounds->low));
   }
-  if (type.kind == Type::Kind::Float) {
-    const double fraction = toDouble(value.bits, type);
-    return specifier.takesFraction() ? specifier.apply(fraction) : FormatSpecifier{.conversion = 'g'}.apply(fraction);
-  }
-  const int64_t number = type.width == 1 ? static_cast<int64_t>(value.bits) : type.signExtend(value.bits);
-  if (specifier.takesFraction()) return specifier.apply(static_cast<double>(number));
-  return specifier.apply(specifier.isSigned() ? static_cast<uint64_t>(number) : value.bits);
+  return specifier.apply(value.bits, type);
 }
 
 std::string Output::render(Thread& thread, const Instruction& instruction, bool isOutput) {
@@ -96,20 +79,15 @@ void Output::format(Thread& thread, const Instruction& instruction) {
   uint64_t used = 0;
   std::vector<uint64_t> strings;
   ArgumentsFrom arguments([&](const FormatSpecifier& specifier) {
-    const bool isPointer = specifier.conversion == 's' || specifier.conversion == 'p';
-    Type type =
-        specifier.takesFraction() ? types::f64 : types::bits(isPointer ? 64 : std::max(specifier.integerBits, 32U));
+    const Type type = specifier.passedType();
     const uint64_t slot = operand(4) + (8 * used++);
     Object& object = memoryModel_.touch(thread, {slot, type.bytes()}, {.kind = AccessKind::Read});
     Value value = memoryModel_.load(thread, object, static_cast<uint32_t>(offsetPart(slot)), type);
     if ((!value.isConcrete() && stream == 0 && (value.isTerm() || settings_.data == Data::Opaque)) ||
         (settings_.showsOutput && evaluator_.hasFewCases(value, 2)))
       value = Value::of(evaluator_.concrete(value, "a formatted string"));
-    if (value.isConcrete() && type == types::i32) {
-      type = types::bits(specifier.integerBits);
-      value.bits &= type.mask();
-    }
-    if (specifier.conversion == 's' && value.isConcrete()) strings.push_back(value.bits);
+    if (specifier.conversion != 's' && value.isConcrete()) return specifier.applyToPassed(value.bits);
+    if (value.isConcrete()) strings.push_back(value.bits);
     return renderValue(thread, specifier, value, type);
   });
   const std::string text = formatText(readString(thread, operand(3), UINT64_MAX), arguments);
@@ -159,23 +137,39 @@ class Output::NativeAccess final : public NativeCall {
   std::span<const uint64_t> arguments_;
 };
 
+bool Output::tryContract(const Instruction& instruction, Value* frame) {
+  const std::vector<TypedOperand>& arguments = listOf(instruction).inputs;
+  uint64_t unknown = 0;
+  const auto bitsOf = [&](size_t index) {
+    const Operand operand = arguments[index].operand;
+    const Value& value = (operand.isRegister() ? frame : code_.constants())[operand.code()];
+    unknown |= value.unknown;
+    return value.bits;
+  };
+  const std::array bits = {bitsOf(0), bitsOf(1), bitsOf(2), bitsOf(3)};
+  if (unknown != 0) return false;
+  // Once fusing is known to matter, a search that does not fuse need not compare.
+  uint64_t fused = bits[0];
+  if (settings_.fuses || !record_.dependsOnFusing) {
+    fused = instruction.type == types::f32 ? fuseFloats<float>(bits[0], bits[1], bits[2], bits[3])
+                                           : fuseFloats<double>(bits[0], bits[1], bits[2], bits[3]);
+  }
+  record_.dependsOnFusing |= fused != bits[0];
+  if (instruction.result.exists()) frame[instruction.result.index()] = Value::of(settings_.fuses ? fused : bits[0]);
+  return true;
+}
+
 void Output::callNative(Thread& thread, const Instruction& instruction) {
   const Native& native = program_.natives[instruction.x];
   const std::vector<TypedOperand>& arguments = listOf(instruction).inputs;
   const auto valueOf = [&](size_t index) { return read(thread, arguments[index].operand); };
   if (native.isContraction) {
+    if (tryContract(instruction, thread.frame())) return void(++thread.pc);
     const Value sum = valueOf(0);
-    const std::array parts = {valueOf(1), valueOf(2), valueOf(3)};
     if (sum.hasUndefinedBits()) return finish(thread, sum);
-    if (!sum.isConcrete() || !std::ranges::all_of(parts, &Value::isConcrete)) {
-      record_.dependsOnFusing = true;
-      return finish(thread,
-                    settings_.fuses ? evaluator_.multiplyAdd(instruction.type, parts[0], parts[1], parts[2]) : sum);
-    }
-    const auto fuse = instruction.type == types::f32 ? fuseFloats<float> : fuseFloats<double>;
-    const uint64_t fused = fuse(sum.bits, parts[0].bits, parts[1].bits, parts[2].bits);
-    record_.dependsOnFusing |= fused != sum.bits;
-    return finish(thread, settings_.fuses ? Value::of(fused) : sum);
+    record_.dependsOnFusing = true;
+    return finish(thread,
+                  settings_.fuses ? evaluator_.multiplyAdd(instruction.type, valueOf(1), valueOf(2), valueOf(3)) : sum);
   }
   if (const std::optional<Value> result = native.pure ? maths_.apply(thread, instruction) : std::nullopt)
     return finish(thread, *result);

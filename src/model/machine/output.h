@@ -15,6 +15,8 @@ class Output : MachinePart {
   // The instruction's message. Unless it is output, an uninitialised argument is shown as "?".
   std::string render(Thread& thread, const Instruction& instruction, bool isOutput);
   void format(Thread& thread, const Instruction& instruction);
+  // For a Native::isContraction. False unless all its arguments are concrete.
+  bool tryContract(const Instruction& instruction, Value* frame);
   void callNative(Thread& thread, const Instruction& instruction);
 
  private:

@@ -37,6 +37,11 @@ inline bool mayBePointer(Value value) {
   return value.unknown <= UINT32_MAX && (isNamedPointer(value.bits) || isPrivatePointer(value.bits));
 }
 
+// Pinned memory is the host's, opened to the device.
+inline bool isPinned(const Object& object, const Program& program) {
+  return object.space == Space::Unified && program.variables[raw(object.variable)].space == Space::Host;
+}
+
 class Memory {
  public:
   // Gives an arbitrary buffer its contents, from an offset on.

@@ -50,10 +50,9 @@ void Atomics::checkSpace(const Thread& thread, const Instruction& atomic, const 
 }
 
 // Over PCIe a device updates the host's memory by a read and a write, and so may undo a write of the host in between.
-// Other links are atomic, so it depends on the machine. Pinned memory is the host's, opened to the device.
+// Other links are atomic, so it depends on the machine.
 void Atomics::watchPinnedWrite(const Thread& thread, const Instruction& atomic, const Object& object, uint32_t offset) {
-  if (object.space != Space::Unified || state_.alone || program_.variables[raw(object.variable)].space != Space::Host)
-    return;
+  if (state_.alone || !isPinned(object, program_)) return;
   const bool isOnDevice = thread.block->task->shape().onDevice;
   const auto operation = atomic.as<AtomicOperation>();
   const bool onlyStores =
@@ -108,10 +107,9 @@ void Atomics::execute(Thread& thread, const Instruction& instruction) {
   }
 
   const bool carriesOrder = thread.hasFenced || ordering.order != MemoryOrder::Relaxed;
-  const std::optional<uint8_t> itsClass = commutingClass(operation, type, updated);
-  // Releases add up in any order, except that a store ends those before it.
-  const bool commutes =
-      itsClass && !instruction.result.exists() && (!carriesOrder || (reads && !policy_.isExactAboutAtomics()));
+  const std::optional<uint8_t> itsClass =
+      commutingClass(instruction, updated, carriesOrder, policy_.isExactAboutAtomics());
+  const bool commutes = itsClass.has_value();
   if (commutes) {
     access.kind = AccessKind::Commuting;
     access.commutingClass = *itsClass;
