@@ -44,6 +44,7 @@ class Explorer {
     uint64_t sharesCasesAt =
         mayShareCases() ? workspace_.techniques.isEager ? 0 : tuning::stepsBeforeSharingCases : UINT64_MAX;
     uint64_t packsAt = workspace_.techniques.isEager ? 0 : tuning::transitionsBeforePacking;
+    if (!search.runUntil(0) && search.choosesAmongThreads()) walks_.dive();
     for (uint64_t transitions = workspace_.techniques.isEager ? 1 : tuning::transitionsBeforeWalks;; transitions *= 2) {
       bool isDone = search.runUntil(transitions, sharesCasesAt);
       if (!isDone && !schedulingPoints.callForRestart() && search.steps() >= sharesCasesAt) {

@@ -109,6 +109,18 @@ void RandomWalks::delayStragglers(uint64_t stepsSearched) {
   }
 }
 
+void RandomWalks::dive() {
+  const uint64_t threads = workspace_->counters.maxProcs;
+  if (!workspace_->options.reduction || threads < tuning::threadsWorthADive ||
+      workspace_->schedulingPoints.callForRestart())
+    return;
+  Walk(*workspace_, *results_,
+       {.maxMoves = tuning::movesOfAThreadInADive * threads,
+        .maxDecisions = tuning::maxDecisionsOfAWalk,
+        .takesTurns = true})
+      .run();
+}
+
 void RandomWalks::run(uint64_t stepsSearched) {
   if (!workspace_->options.reduction) return;
   const uint64_t share =

@@ -52,6 +52,9 @@ class RandomWalks {
       : workspace_(&workspace), results_(&results), seed_(uint64_t{series} << 32U) {}
   // Spends a share of the steps that the search has taken so far.
   void run(uint64_t stepsSearched);
+  // One walk to the end of a program with very many threads, which the search would reach only after saving all of them
+  // for each of their moves.
+  void dive();
   // One walk for each thread that may come late to a barrier, which is unlikely to happen by chance.
   void delayStragglers(uint64_t stepsSearched);
 

@@ -30,6 +30,7 @@ class Search final : Pass {
   // Searches until it has made this many transitions or steps in all, or the scheduling points call for a restart. True
   // once it is done.
   bool runUntil(uint64_t transitions, uint64_t steps = UINT64_MAX);
+  [[nodiscard]] bool choosesAmongThreads() const { return !frames_.empty() && frames_.back().outcomes == 0; }
   // Hands the decisions on its stack to `seed`, each with the number of outcomes begun. From then on the guide says
   // which outcomes are left to this search.
   void shareCases(CaseGuide& guide, const std::function<Split(const SplitKey&, uint32_t begun)>& seed);
