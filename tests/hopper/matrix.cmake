@@ -48,6 +48,16 @@ expect_broken(${matrix}/wgmma_rules.cu ARGS -arch=sm_90a --kernel multiply --gri
   SCALES_SECOND "data-race: .* accumulator"
   REFILLS_SECOND "data-race: .*`wgmma.wait_group`")
 
+set(owned ${matrix}/wgmma_owned_registers.cu)
+set(launch -arch=sm_90a --kernel multiply --grid 1 --block 128)
+expect_broken(${owned} ARGS ${launch} ROWS
+  SETS=1 "data-race: .* overwrites a register of A"
+  CLEARS_SUM "data-race: .* overwrites an accumulator"
+  CLEARS_SCALAR "data-race: .* overwrites an accumulator")
+expect_broken(${owned} ARGS ${launch} -DBY_VALUE ROWS CLEARS_A "data-race: .* overwrites a register of A")
+add_test(NAME hopper/wgmma_owned_registers/harmless
+  COMMAND verify -DBY_VALUE -DNEW_VARIABLES -DREADS_A -DSETS=1 ${launch} ${owned})
+
 add_test(NAME hopper/other_generations/reached
   COMMAND verify --kernel multiply --grid 1 --block 32 --arg isBlackwell=1 ${matrix}/other_generations.cu)
 set_tests_properties(hopper/other_generations/reached PROPERTIES PASS_REGULAR_EXPRESSION "unknown: .*kind::f8f6f4")

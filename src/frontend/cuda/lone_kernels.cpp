@@ -149,6 +149,7 @@ model::Program withCudaKernels(ProgramLowering& lowering, CudaDialect dialect, c
   stateLibraryOrigins(lowering, {&parsed});
   if (request.survey) surveyReach(parsed, omissions.skippedLines, *request.survey);
   alignRoundedSharedVariables(parsed);
+  passVariablesToProducts(parsed);
   applyFloatRules(lowering, parsed, request.flags, gpu);
   unifyStaticVariables(parsed);
   const bool isCooperative =

@@ -21,6 +21,9 @@ void applyFloatRules(ProgramLowering& lowering, llvm::Module& device, const Comp
 // module is one file's.
 void requireInstructionsOf(const GpuTarget& gpu, const SourceRequest& request, llvm::Module& device);
 
+// Tells each `wgmma` which variables are its registers. The module is as Clang has made it.
+void passVariablesToProducts(llvm::Module& device);
+
 // Makes direct and mutual recursion that may overflow the stack of a thread unmodelled.
 void limitRecursion(llvm::Module& host, llvm::Module& device);
 

@@ -178,6 +178,7 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
     deviceParts.push_back(&modules.parse(*next++));
     requireInstructionsOf(gpu, request, *deviceParts.back());
     alignRoundedSharedVariables(*deviceParts.back());
+    passVariablesToProducts(*deviceParts.back());
     applyFloatRules(lowering, *deviceParts.back(), request.flagsOf(file), gpu);
     readRegistrations(*hostParts.back(), *deviceParts.back());
     if (gpu.vendor == GpuVendor::Nvidia) requireConstantsFit(*deviceParts.back());

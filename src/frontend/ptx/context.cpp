@@ -51,6 +51,12 @@ Context::Context(Emitter& emitter, Environment& environment, const Body& body, S
   for (size_t id = registers_.size(); id < body.registers.size(); ++id)
     registers_.push_back({out.undefined(body.registers[id].name), body.registers[id].type});
   for (size_t id = 0; id < body.labels.size(); ++id) labels_.push_back(out.newLabel());
+  for (const Statement& each : body.statements) {
+    if (each.opcode != "wgmma" || each.operands.size() < 2) continue;
+    for (const PtxOperand& factor : each.operands[1].elements) {
+      if (factor.is(Kind::Register) && !tokens_.contains(factor.id)) tokens_[factor.id] = copyOf(out.word(1));
+    }
+  }
 }
 
 void Context::lower(const Statement& next, const std::function<void()>& lowering) {
@@ -149,7 +155,22 @@ void Context::write(const PtxOperand& target, Scalar value) {
   if (target.is(Kind::Vector) && target.elements.size() == 1) return write(target.elements[0], value);
   const Scalar held = statement.required(registerOf(target));
   statement.require(held.operand.isRegister());
+  // The engine reports the use of a token that is in flight, and any other is true.
+  if (const auto token = tokens_.find(target.id); token != tokens_.end())
+    out.check(token->second, ViolationKind::DataRace, {"a register of A is in use"});
   out.move(held.operand, fit(value, held.type).operand);
+}
+
+// A variable holds its token in place of its value, so the two are equal.
+Scalar Context::tokenOf(const PtxOperand& factor) {
+  return factor.is(Kind::Register) && environment_->variableOf(factor) ? read(factor, types::i32)
+                                                                       : out.constant(types::i32, 1);
+}
+
+void Context::own(const PtxOperand& factor, Operand token) {
+  if (!factor.is(Kind::Register)) return;
+  if (const auto variable = environment_->variableOf(factor)) return out.store(types::i32, *variable, token);
+  out.move(tokens_.at(factor.id), token);
 }
 
 void Context::writeVector(size_t index, Scalars values) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,8 @@ class Environment {
   virtual std::optional<Place> placeOf(const PtxOperand& /*variableOrSymbol*/) { return std::nullopt; }
   // For a register that is the base of an address in that space.
   virtual std::optional<Place> placeIn(const PtxOperand& /*base*/, StateSpace /*space*/) { return std::nullopt; }
+  // The address of the source's variable that a register of inline assembly stands for.
+  virtual std::optional<Operand> variableOf(const PtxOperand& /*register*/) { return std::nullopt; }
 };
 
 // Whatever is not modelled, a missing operand included, throws Unmodelled with the statement's text.
@@ -83,6 +86,11 @@ class Context {
   void writeVector(size_t index, Scalars values);             // the values may be the targets' own registers
   void writePair(size_t index, Scalar first, Scalar second);  // to `a|b`, or only the first to `a`
 
+  // For a register of A that a `wgmma` owns until its wait. The product must give back what `tokenOf` says as one more
+  // result, which `own` then puts where a write of the register meets it.
+  Scalar tokenOf(const PtxOperand& factor);
+  void own(const PtxOperand& factor, Operand token);
+
   // The pointer that `[base + offset]` means in a state space, by default the first that the statement names.
   Operand address(size_t index) { return address(index, statement.space()); }
   Operand address(size_t index, StateSpace space);
@@ -118,6 +126,7 @@ class Context {
   Environment* environment_;
   const Body* body_;
   Scalars registers_;
+  std::map<uint32_t, Operand> tokens_;  // of the registers that any `wgmma` takes A from
   std::vector<model::Label> labels_;
   uint32_t site_ = 0;
 };

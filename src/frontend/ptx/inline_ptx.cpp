@@ -12,12 +12,18 @@ namespace {
 
 class Assembly : public Environment {
  public:
-  Assembly(Emitter& out, const Scalars& operands, const RuntimeLookup& lookup)
-      : out_(out), operands_(operands), lookup_(lookup) {
+  Assembly(Emitter& out, const Scalars& operands, const RuntimeLookup& lookup, std::span<const uint32_t> loadedFromLast)
+      : out_(out), operands_(operands), lookup_(lookup), loadedFromLast_(loadedFromLast) {
     for (size_t i = 0; i < operands.size(); ++i) names_.push_back(fmt::format("${}", i));
   }
 
   std::optional<RuntimeFunction> runtimeFunction(const std::string& symbol) override { return lookup_(symbol); }
+
+  std::optional<Operand> variableOf(const PtxOperand& operand) override {
+    const auto found = std::ranges::find(loadedFromLast_, operand.id);
+    if (found == loadedFromLast_.end()) return std::nullopt;
+    return operands_.end()[found - loadedFromLast_.end()].operand;
+  }
 
   void emit(std::string_view given) {
     const std::string text = expanded(given);
@@ -73,13 +79,15 @@ class Assembly : public Environment {
   Emitter& out_;
   const Scalars& operands_;
   const RuntimeLookup& lookup_;
+  std::span<const uint32_t> loadedFromLast_;
   std::vector<std::string> names_;
 };
 
 }  // namespace
 
-void emitAssembly(Emitter& out, std::string_view text, const Scalars& operands, const RuntimeLookup& lookup) {
-  Assembly(out, operands, lookup).emit(text);
+void emitAssembly(Emitter& out, std::string_view text, const Scalars& operands, const RuntimeLookup& lookup,
+                  const std::vector<uint32_t>& loadedFromLast) {
+  Assembly(out, operands, lookup, loadedFromLast).emit(text);
 }
 
 bool mayCallRuntime(std::string_view text, std::string_view name) {

@@ -49,6 +49,10 @@ void lowerAsyncCopy(Context& context) {
   context.statement.require(context.operandCount() <= 4);
   // In the fourth place, a predicate says that the source is ignored, and a number how much of it is read.
   const Scalar bytes = context.read(2, types::i64);
+  if (context.statement.has("cg")) {
+    out.check(out.test(Comparison::Equal, bytes, 16).operand, ViolationKind::ApiMisuse,
+              {"`cp.async.cg` copies 16 bytes, but is given %d", {bytes}});
+  }
   Scalar sourceBytes = bytes;
   if (context.operandCount() == 4) {
     const auto given = context.registerOf(context.operand(3));

@@ -133,6 +133,7 @@ template <typename Word, bool writes>
              : !object->contents.template tryRead<Word>(at, bits)) {
     return false;
   }
+  if (writes && object->space == Space::Private && object->contents.isPendingByte(at)) return false;
   if (!state_.alone && object->space != Space::Private && (writes || !object->quietReads)) {
     Access access{at, sizeof(Word), writes ? AccessKind::Write : AccessKind::Read};
     if (uint64_t old = 0; writes && settings_.allow.sameValueWrites) {

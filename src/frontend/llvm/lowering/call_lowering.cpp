@@ -334,13 +334,20 @@ Scalars FunctionLowering::lowerAssembly(llvm::CallInst& call) {
     const Operand original = std::exchange(operand.operand, out_.newRegister());
     out_.move(operand.operand, original);
   }
-  lowerPtx(text, operands);
+  std::vector<uint32_t> loadedFromLast;
+  if (const llvm::MDNode* numbers = call.getMetadata(ptx::variablesMetadata)) {
+    for (const llvm::MDOperand& number : numbers->operands())
+      loadedFromLast.push_back(llvm::mdconst::extract<llvm::ConstantInt>(number)->getZExtValue());
+  }
+  lowerPtx(text, operands, loadedFromLast);
   return results;
 }
 
-void FunctionLowering::lowerPtx(std::string_view text, const Scalars& operands) {
-  ptx::emitAssembly(out_, text, operands,
-                    [&](const std::string& name) { return module_.runtimeFunction(name, side_); });
+void FunctionLowering::lowerPtx(std::string_view text, const Scalars& operands,
+                                const std::vector<uint32_t>& loadedFromLast) {
+  ptx::emitAssembly(
+      out_, text, operands, [&](const std::string& name) { return module_.runtimeFunction(name, side_); },
+      loadedFromLast);
 }
 
 }  // namespace turnstile::frontend::ir

@@ -88,7 +88,7 @@ class FunctionLowering {
   Scalars lowerTargetIntrinsic(llvm::CallInst& call, llvm::StringRef name);
   std::optional<Scalars> lowerElementwise(llvm::CallInst& call, std::string_view name);
   Scalars lowerAssembly(llvm::CallInst& call);
-  void lowerPtx(std::string_view text, const Scalars& operands);
+  void lowerPtx(std::string_view text, const Scalars& operands, const std::vector<uint32_t>& loadedFromLast = {});
   void startVariadic(llvm::Value& list);
   model::Operand variadicSlots();
 

@@ -142,18 +142,26 @@ void lowerWgmma(Context& context) {
   statement.require(context.operandCount() == next);
   if (!isInShared) product.a = addInput(context, 1, fragmentOf(Role::A, a.format, {shape.m, shape.n, a.depth}), inputs);
   if (isSparse(statement)) product.sparsity = addSparsity(context, 3, a.format, a.depth, inputs);
+  const std::vector<PtxOperand> factors = context.operand(1).elements;
+  const size_t firstToken = inputs.size();
+  for (const PtxOperand& factor : factors) inputs.push_back(context.tokenOf(factor));
   product.d = fragmentOf(Role::Accumulator, product.d.format, shape);
   product.c = addInput(context, 0, product.d, inputs);
 
-  const auto run = [product, a, b, isInShared](CollectiveCall& call) {
+  const uint32_t count = product.d.registers();
+  const auto run = [product, a, b, isInShared, firstToken, count, tokens = factors.size()](CollectiveCall& call) {
     const std::span<const Value> uniform = call.inputs(0);
     Factor left = isInShared ? readSharedMatrix(call, a, uniform[2].bits) : gather(call, product.a, a.rows, a.depth);
     multiply(call, product, std::move(left), readSharedMatrix(call, b, uniform[1].bits), uniform[0].bits != 0);
+    for (uint32_t member = 0; tokens != 0 && member < warpgroupSize; ++member)
+      std::ranges::copy(call.inputs(member).subspan(firstToken, tokens), call.results(member).begin() + count);
   };
-  const uint32_t count = product.d.registers();
   const model::Collective collective{
       .members = warpgroupSize, .uniformInputs = uniformInputs, .accumulators = count, .run = run};
-  writeRegisters(context, 0, types::i32, emitCollective(context, collective, std::move(inputs), count));
+  std::vector<Operand> results = emitCollective(context, collective, std::move(inputs), count + factors.size());
+  for (size_t i = 0; i < factors.size(); ++i) context.own(factors[i], results[count + i]);
+  results.resize(count);
+  writeRegisters(context, 0, types::i32, results);
 }
 
 }  // namespace turnstile::frontend::ir::ptx::matrix

@@ -69,7 +69,9 @@ void Collectives::run(Thread& first, const Instruction& instruction) {
     Thread& member = *members_[index];
     const std::span<Value> results = call.results(index);
     if (collective.accumulators != 0)
-      Accumulators::begin(member, std::span(oldAccumulators_).subspan(index * results.size(), results.size()), results);
+      Accumulators::begin(member,
+                          std::span(oldAccumulators_).subspan(index * collective.accumulators, collective.accumulators),
+                          results);
     for (size_t i = 0; i < results.size(); ++i) member.frame()[list.results[i].index()] = results[i];
     finish(member);
     scheduler_.wake(member);
