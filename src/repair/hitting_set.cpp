@@ -11,13 +11,19 @@
 #include "repair/candidates/costs.h"
 
 namespace turnstile::repair {
+namespace {
+
+// About a second of work. Beyond it, no set is found.
+constexpr size_t maxSteps = 1 << 20;
+
+}  // namespace
 
 std::optional<ChangeSet> cheapestHittingSet(const std::vector<Cures>& violations, const std::vector<int>& costs,
                                             const std::function<bool(const ChangeSet&)>& isAllowed) {
   using Step = std::tuple<int, ChangeSet, uint64_t>;  // the cost, the changes, and a bit for each violation hit
   std::priority_queue<Step, std::vector<Step>, std::greater<>> steps;
   std::set<uint64_t> reached;
-  for (steps.emplace(); !steps.empty();) {
+  for (steps.emplace(); !steps.empty() && steps.size() < maxSteps;) {
     const auto [cost, changes, hit] = steps.top();
     steps.pop();
     if (reached.contains(hit) || !isAllowed(changes)) continue;

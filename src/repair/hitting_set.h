@@ -15,7 +15,7 @@ using ChangeSet = std::set<ChangeId>;
 // The changes that might remove one violation, each with its penalty as the cure of that one.
 using Cures = std::map<ChangeId, int>;
 
-inline constexpr size_t maxViolationsHit = 32;
+inline constexpr size_t maxViolationsHit = 63;
 
 // A set costs what its changes do, and a penalty for each violation. `isAllowed` must refuse every superset of a set
 // that it refuses.

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 #include "repair/candidates/candidates.h"
 #include "repair/candidates/costs.h"
@@ -21,12 +22,17 @@ namespace {
 
 // With the work between them, these take at most 20 times as long as one.
 constexpr uint32_t maxChecks = 18;
-static_assert(maxChecks <= maxViolationsHit);
+// The search for the cheapest set grows quickly with them.
+constexpr size_t maxViolationsKept = 40;
+static_assert(maxViolationsKept + maxChecks <= maxViolationsHit);
 // Checks that say nothing of where to go on. One that is `unknown` may have been long.
 constexpr size_t maxDeadEnds = 3;
 // A fault stops only its thread, so a search for more violations goes on to the race that caused it.
 constexpr uint32_t violationsToFindRace = 4;
 constexpr uint64_t statesToFindRace = 2000;
+// A program that still races after so many checks may lack many barriers. Each check then looks for several races.
+constexpr uint32_t checksForOneRace = 3;
+constexpr uint32_t racesAtOnce = 12;
 
 // Whether the threads that miss the first gap miss the other too.
 bool comesUnder(const Gap& gap, const Gap& other) {
@@ -49,7 +55,7 @@ class Search {
       const std::optional<ChangeSet> next = mayGoOn() ? nextSet() : std::nullopt;
       if (!next) return failure(report.result);
       tried = *next;
-      report = trials_->check(changesOf(tried));
+      report = check(tried, report.result);
     }
     economize(tried, report.result);
     return trials_->propose(changesOf(tried), std::move(report.result));
@@ -58,6 +64,20 @@ class Search {
  private:
   [[nodiscard]] bool mayCheck() const { return !trials_->isStopped() && trials_->count() < maxChecks; }
   [[nodiscard]] bool mayGoOn() const { return mayCheck() && deadEnds_.size() < maxDeadEnds; }
+
+  // The limit on states keeps a faulty program from running on. A search that it cuts short is made again.
+  Trials::Report check(const ChangeSet& set, const Result& last) {
+    const bool stillRaces = trials_->count() >= checksForOneRace && !last.violations.empty() &&
+                            last.violations.front().kind == ViolationKind::DataRace;
+    if (!stillRaces || isLarge_ || violations_.size() >= maxViolationsKept) return trials_->check(changesOf(set));
+    Trials::Report report = trials_->check(changesOf(set), furtherThan(last, racesAtOnce));
+    isLarge_ = report.result.verdict == Verdict::Unknown;
+    return isLarge_ && mayCheck() ? trials_->check(changesOf(set)) : report;
+  }
+
+  static Trial furtherThan(const Result& result, uint32_t violations) {
+    return {.maxViolations = violations, .maxStates = statesToFindRace + (2 * result.stats.statesSeen)};
+  }
 
   void learn(const ChangeSet& set, const Trials::Report& report) {
     failed_.insert(set);
@@ -76,6 +96,10 @@ class Search {
     if (cures.empty()) return noteDeadEnd(set, whyIncurable(violation));
     addAlternativesToMoves(set, cures);
     violations_.push_back(std::move(cures));
+    for (const Violation& further : result.violations | std::views::drop(1)) {
+      if (!violation.race || !further.race || violations_.size() >= maxViolationsKept) continue;
+      if (cures = curesOf(further, set); !cures.empty()) violations_.push_back(std::move(cures));
+    }
   }
 
   // A statement that has not helped in one place is less likely to in the next.
@@ -116,8 +140,7 @@ class Search {
   }
 
   std::optional<Violation> raceBehind(const ChangeSet& set, const Result& result) {
-    const Trial further{.maxViolations = violationsToFindRace,
-                        .maxStates = statesToFindRace + (2 * result.stats.statesSeen)};
+    const Trial further = furtherThan(result, violationsToFindRace);
     const std::vector<Violation> all = trials_->check(changesOf(set), further).result.violations;
     const auto race = std::ranges::find(all, ViolationKind::DataRace, &Violation::kind);
     return race == all.end() ? std::nullopt : std::optional(*race);
@@ -246,6 +269,7 @@ class Search {
   ChangeSet compiled_;
   std::vector<std::string> deadEnds_;
   std::string lastViolation_;
+  bool isLarge_ = false;  // for that limit on states
 };
 
 }  // namespace

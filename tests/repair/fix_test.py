@@ -120,6 +120,51 @@ __global__ void twice(int* data) {
 }
 """)
 
+    def test_a_helper_that_one_statement_calls_twice(self) -> None:
+        self.expect("a.cu", """__device__ int mirror(int value) {
+  __shared__ int all[64];
++  __syncthreads();
+  all[threadIdx.x] = value;
+  __syncthreads();
+  return all[63 - threadIdx.x];
+}
+__global__ void twice(int* data) { data[threadIdx.x] = mirror(mirror(data[threadIdx.x])); }
+""")
+
+    def test_a_variable_with_the_name_of_its_kernel(self) -> None:
+        self.expect("a.cu", """__global__ void sum(unsigned* data) {
+  for (int step = 1; step < 64; step *= 2) {
+    unsigned sum = data[threadIdx.x] + data[threadIdx.x ^ step];
++    __syncthreads();
+    data[threadIdx.x] = sum;
++    __syncthreads();
+  }
+}
+""")
+
+    def test_a_reduction_without_any_barrier(self) -> None:
+        steps = "".join(f"  if (t < {half}) data[t] += data[t + {half}];\n" for half in (128, 64, 32, 16, 8, 4, 2, 1))
+        self.write("a.cu", f"__global__ void add(unsigned* data) {{\n  int t = threadIdx.x;\n{steps}}}\n")
+        diff = self.apply("a.cu --grid 1 --block 256")
+        self.assertEqual((diff.count(b"+  __syncthreads();"), diff.count(b"+  __syncwarp();")), (2, 5))
+
+    def test_the_fence_and_the_wait_of_a_wgmma(self) -> None:
+        self.expect("a.cu", """__global__ void multiply(float* out) {
+  __shared__ alignas(128) uint4 tile[128];
+  tile[threadIdx.x] = uint4{};
+  asm volatile("fence.proxy.async;");
+  __syncthreads();
+  const unsigned long long matrix = (__cvta_generic_to_shared(tile) & 0x3FFFF) >> 4 | 8ull << 16 | 16ull << 32;
+  float d[4] = {};
++  asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+  asm volatile("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %4, 1, 1, 1, 0, 0;"
+               : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "l"(matrix));
+  asm volatile("wgmma.commit_group.sync.aligned;");
++  asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
+  out[threadIdx.x] = d[0];
+}
+""", "--grid 1 --block 128 -arch=sm_90a")
+
     def test_the_race_behind_an_uninitialised_index(self) -> None:
         self.expect("a.cu", """__global__ void scatter(int* out) {
   __shared__ int places[64];
@@ -273,6 +318,20 @@ int main() {
 }
 """, BLOCK + " --arg n=50")
 
+    def test_a_barrier_does_not_move_past_an_atomic(self) -> None:
+        self.expect("a.cu", """__global__ void count(int* total, int* out) {
+-  if (threadIdx.x < 2) {
+-    atomicAdd(total, 1);
+-    __syncthreads();
+-    out[threadIdx.x] = atomicAdd(total, 0);
+-  }
++  const bool active = threadIdx.x < 2;
++  if (active) atomicAdd(total, 1);
++  __syncthreads();
++  if (active) out[threadIdx.x] = atomicAdd(total, 0);
+}
+""")
+
     def test_a_variable_that_leaves_its_branch_hides_no_other(self) -> None:
         self.expect("a.cu", """__global__ void shift(int* data, int* out, int value) {
 -  if (threadIdx.x > 0) {
@@ -327,6 +386,24 @@ __global__ void shift(int* data, int* out) {
   barrier(CLK_GLOBAL_MEM_FENCE);
 +  if (!active) return;
   data[i] = mirrored;
+}
+""", BLOCK + " --arg n=50")
+
+    def test_work_before_an_early_exit_stays_where_it_is(self) -> None:
+        self.expect("a.cu", """__global__ void pad(int* data, int* out, int n) {
+  int i = threadIdx.x;
+-  if (i >= n) {
++  const bool active = !(i >= n);
++  if (!active) {
+    data[i] = 0;
+-    return;
+  }
+  __syncthreads();
+-  int next = data[i + 1];
++  int next = active ? data[i + 1] : 0;
+  __syncthreads();
++  if (!active) return;
+  out[i] = next;
 }
 """, BLOCK + " --arg n=50")
 

@@ -61,6 +61,21 @@ void addBarriersOfCluster(const Location& access, bool isEarly, const Sources& s
   if (!race.forward.empty()) addBarriers(race, candidates);
 }
 
+// The registers of a `wgmma` are no memory, so the report has one place: a use before the wait, or a product that
+// lacks its fence.
+void addOrderOfProducts(const Location& place, const Sources& sources, const Changes& made, Candidates& candidates) {
+  const std::vector<Path> paths = pathsTo(place, sources);
+  if (paths.empty()) return;
+  if (isProduct(*paths.front().back())) return addProductFences(deviceParts(paths), candidates);
+  const RaceCause cause{.span = RaceCause::Span::Warp, .lack = Lack::Wait};
+  for (const Statement* product : sources.statements()) {
+    if (!isProduct(*product)) continue;
+    Race race = raceBetween(pathsTo(*product), paths, cause, sources, made);
+    race.backward.clear();
+    addWaitsForCopies(race, candidates);
+  }
+}
+
 // Atomics do not race, so a barrier that is missing between two shows only in what goes wrong later.
 void addBarriersBetweenAtomics(const Sources& sources, const Changes& made, Candidates& candidates) {
   const std::vector<const Statement*> atomics = atomicStatementsOf(sources);
@@ -87,13 +102,15 @@ Candidates candidatesFor(const Violation& violation, const Sources& sources, con
   if (violation.kind == BarrierDivergence || violation.kind == Deadlock || violation.kind == WarpMask) {
     for (const Location& location : violation.locations) {
       for (const Path& path : deviceParts(pathsTo(location, sources))) {
-        addMovesOfBarrier(path, candidates);
+        addMovesOfBarrier(path, sources, candidates);
         addMissingArrivals(path, candidates);
       }
     }
   }
   if ((violation.kind == DataRace || violation.kind == InvalidPointer) && !violation.locations.empty())
     addBarriersOfCluster(violation.locations.front(), violation.kind == DataRace, sources, made, candidates);
+  if (violation.kind == DataRace && !violation.locations.empty())
+    addOrderOfProducts(violation.locations.front(), sources, made, candidates);
   if (violation.kind == ApiMisuse) addWaitsForOpenClCopies(sources, candidates);
   if (candidates.empty() && (violation.kind == Assertion || violation.kind == Deadlock))
     addBarriersBetweenAtomics(sources, made, candidates);

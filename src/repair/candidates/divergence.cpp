@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "repair/candidates/costs.h"
+#include "repair/candidates/fences.h"
 #include "repair/candidates/guards.h"
 #include "repair/candidates/synchronization.h"
 
@@ -38,6 +39,21 @@ std::vector<const Statement*> barriersToMerge(const Statement& barrier, const St
   return barriers;
 }
 
+// A check shows that the accesses which a moved barrier has passed need no order, since they would race. Atomics do not
+// race, so the program could compute something else and still verify.
+bool passesAtomic(const Statement& barrier, const Statement& cause, bool isAfter, const Sources& sources) {
+  const std::vector<const Statement*> atomics = atomicStatementsOf(sources);
+  const auto isAtomic = [&](const Statement* statement) { return std::ranges::count(atomics, statement) > 0; };
+  const bool repeats = cause.kind == Kind::Loop;
+  return std::ranges::any_of(sources.statements(), [&](const Statement* statement) {
+    const size_t begin = isAfter && !repeats ? barrier.end() : cause.begin();
+    const size_t end = isAfter || repeats ? cause.end() : barrier.begin();
+    return &statement->function() == &barrier.function() && begin <= statement->begin() && statement->begin() < end &&
+           (isAtomic(statement) ||
+            (statement->blocks.empty() && std::ranges::any_of(statementsWithin(*statement), isAtomic)));
+  });
+}
+
 Change moved(const Statement& barrier, const Statement& cause, bool isAfter) {
   const std::string text = copyOf(barrier);
   Change change{insertion(isAfter ? gapAfter(cause) : gapBefore(cause), text, syncOf(barrier)),
@@ -67,7 +83,7 @@ std::vector<std::string> arrivalsAt(const Statement& barrier) {
 
 }  // namespace
 
-void addMovesOfBarrier(const Path& waiting, Candidates& candidates) {
+void addMovesOfBarrier(const Path& waiting, const Sources& sources, Candidates& candidates) {
   const auto found =
       std::ranges::find_if(waiting, [](const Statement* statement) { return isBarrier(syncOf(*statement)); });
   if (found == waiting.end() || syncOf(**found) == Sync::Counted) return;
@@ -79,7 +95,7 @@ void addMovesOfBarrier(const Path& waiting, Candidates& candidates) {
     const int ofCause = penalty + (cause->kind == Kind::Loop ? penalty::inBranch : 0);
     for (const bool isAfter : {true, false}) {
       const bool isEasy = isAround ? isAtEdge(barrier, *cause, isAfter) : barrier.index == cause->index + 1;
-      if (isAround || !isAfter)
+      if ((isAround || !isAfter) && !passesAtomic(barrier, *cause, isAfter, sources))
         candidates.push_back({moved(barrier, *cause, isAfter), cost::move, ofCause + (isEasy ? 0 : penalty::unlikely)});
     }
     if (std::optional<Change> change = withGuards(*cause, nullptr))

@@ -7,7 +7,7 @@
 namespace turnstile::repair {
 
 // `waiting` leads to where some of them wait, in device code.
-void addMovesOfBarrier(const Path& waiting, Candidates& candidates);
+void addMovesOfBarrier(const Path& waiting, const Sources& sources, Candidates& candidates);
 void addMissingArrivals(const Path& waiting, Candidates& candidates);
 
 }  // namespace turnstile::repair

@@ -162,6 +162,19 @@ void addFences(const Race& race, Candidates& candidates) {
   }
 }
 
+// Straight before the product or its call, so that it follows every write of the registers.
+void addProductFences(const std::vector<Path>& products, Candidates& candidates) {
+  const std::string fence = R"(asm volatile("wgmma.fence.sync.aligned;" ::: "memory");)";
+  for (const Path& path : products) {
+    int penalty = 0;
+    for (const Statement* statement : path) {
+      if (statement->kind != Kind::Simple) continue;
+      candidates.push_back({addition(gapBefore(*statement), fence, Sync::Fence), cost::fence, penalty});
+      penalty += penalty::inCallee;
+    }
+  }
+}
+
 // The thread that made the ordinary access must execute the fence, before whatever hands the data to another.
 void addProxyFences(const Race& race, Candidates& candidates) {
   const std::string fence = R"(asm volatile("fence.proxy.async;" ::: "memory");)";

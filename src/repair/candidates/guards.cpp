@@ -3,8 +3,8 @@
 //
 // A check of the result shows that it has no violation, but not that it computes the same. That holds by construction.
 // The condition is evaluated once, where it was. A thread for which it holds executes the same statements as before.
-// Any other executes only barriers, the heads of counted loops, and declarations that write nothing but their own
-// variables. No name comes to mean another variable.
+// Any other executes, besides its own, only barriers, the heads of counted loops, and declarations that write nothing
+// but their own variables. No name comes to mean another variable.
 #include "repair/candidates/guards.h"
 
 #include <fmt/core.h>
@@ -115,11 +115,22 @@ class Writer {
     isPossible_ &= !mentionsAny(exit.words, namesDeclaredIn(following));
     const Words condition = exit.head;
     line(fmt::format("const bool {} = !({});", flag_, spell(condition)));
+    // Only the jump is put off. What comes before it may be meant for the other threads to see.
+    const Statements arm = exit.blocks.front()->statements;
+    const Statement& jump = *arm.back();
+    isPossible_ &= std::ranges::none_of(jump.words.subspan(1), [](string_view word) {
+      return frontend::ir::isIdentifier(word) && !frontend::isAmong(word, {"true", "false", "nullptr"});
+    });
+    if (arm.size() > 1) {
+      open(fmt::format("if (!{}) {{", flag_));
+      writeCommentAtStart(*jump.parent);
+      for (const Statement* statement : arm.first(arm.size() - 1)) writeText(textOf(*statement), *statement);
+      close();
+    }
     writePhases(*exit.parent, following, flag_);
-    const bool isLast = following.back() == exit.parent->statements.back() && exit.parent->owner == nullptr;
-    if (isLast && exit.blocks.front()->statements.size() == 1) return;
-    const size_t rest = file_->endOf(condition.back());
-    writeText(fmt::format("if (!{}{}", flag_, textOf(rest, exit.end())), exit);
+    if (following.back() == exit.parent->statements.back() && exit.parent->owner == nullptr) return;
+    if (arm.size() > 1) return line(fmt::format("if (!{}) {}", flag_, spell(jump.words)));
+    writeText(fmt::format("if (!{}{}", flag_, textOf(file_->endOf(condition.back()), exit.end())), exit);
   }
 
   // The threads that would have left go round the loop without doing anything.

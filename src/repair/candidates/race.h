@@ -25,6 +25,7 @@ void addBlockBarriers(const std::vector<Path>& from, const std::vector<Path>& to
 void addBarrierFlags(const Race& race, Candidates& candidates);
 void addFences(const Race& race, Candidates& candidates);
 void addProxyFences(const Race& race, Candidates& candidates);
+void addProductFences(const std::vector<Path>& products, Candidates& candidates);
 void addWiderScopes(const Race& race, Candidates& candidates);
 void addWaitsForCopies(const Race& race, Candidates& candidates);
 void addHostWaits(const Race& race, Candidates& candidates);

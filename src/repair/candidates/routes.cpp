@@ -92,6 +92,12 @@ void add(Route route, int extraPenalty, std::vector<Route>& routes) {
   routes.push_back(std::move(route));
 }
 
+// A statement that calls a function twice repeats its body, as a loop does.
+bool mayRepeat(const Statement& outer, const Statement& inner) {
+  const Function& callee = inner.function();
+  return outer.kind == Kind::Loop || (&callee != &outer.function() && std::ranges::count(outer.head, callee.name) > 1);
+}
+
 void addRoutes(const Path& from, const Path& to, std::vector<Route>& routes) {
   const size_t level = std::ranges::mismatch(from, to).in1 - from.begin();
   const bool goBothOn = level < from.size() && level < to.size();
@@ -113,10 +119,10 @@ void addRoutes(const Path& from, const Path& to, std::vector<Route>& routes) {
   }
   int extraPenalty = 0;
   for (size_t loop = level; loop-- > 0;) {
-    if (from[loop]->kind != Kind::Loop) continue;
+    if (!mayRepeat(*from[loop], *from[std::min(loop + 1, from.size() - 1)])) continue;
     Route around = start;
     leave(from, loop + 1, around);
-    around.usualStop = around.stops.empty() ? 0 : around.stops.size() - 1;
+    if (from[loop]->kind == Kind::Loop) around.usualStop = around.stops.empty() ? 0 : around.stops.size() - 1;
     enter(to, loop + 1, around);
     add(std::move(around), extraPenalty += penalty::aroundLoop, routes);
   }

@@ -30,10 +30,11 @@ constexpr std::array functions{
 constexpr std::array instructions{
     Spelling{"\"*( )@(bar?(.cta).sync|barrier?(.cta).sync.aligned)+( )0?(;)*( |\\\\n)\"", Sync::Block},
     Spelling{"\"*( )bar.warp.sync*", Sync::Warp},
+    Spelling{"\"*( )mbarrier.*expect_tx*", Sync::None},
     Spelling{"\"*( )?(m)bar?(rier)?(.cta).@(sync|arrive)*", Sync::Counted},
     Spelling{"\"*( )@(fence|membar).*", Sync::Fence},
-    Spelling{"\"*( )cp.async.?(bulk.)commit_group*", Sync::Commit},
-    Spelling{"\"*( )cp.async.?(bulk.)wait_*", Sync::Wait},
+    Spelling{"\"*( )@(cp.async?(.bulk)|wgmma).commit_group*", Sync::Commit},
+    Spelling{"\"*( )@(cp.async?(.bulk)|wgmma).wait_*", Sync::Wait},
 };
 
 Sync lookUp(std::span<const Spelling> table, string_view word) {

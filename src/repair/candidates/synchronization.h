@@ -36,6 +36,8 @@ inline constexpr std::string_view globalFenceFlag = "CLK_GLOBAL_MEM_FENCE";
 
 inline bool isOpenClCopy(const Statement& statement) { return mentions(statement.head, {"async_work_group_*copy"}); }
 
+inline bool isProduct(const Statement& statement) { return mentions(statement.head, {"\"*wgmma.mma_async*"}); }
+
 // With its semicolon, which a macro may have left out.
 std::string copyOf(const Statement& statement);
 

@@ -48,7 +48,7 @@ CopyWaits waitsFor(const Statement& copy) {
       return {{assembly("cp.async.wait_group 1"), assembly("cp.async.wait_all")}, assembly("cp.async.commit_group")};
     if (mentions(words, {"\"*cp?(.reduce).async.bulk*bulk_group*"}))
       return {{assembly("cp.async.bulk.wait_group 0")}, assembly("cp.async.bulk.commit_group")};
-    if (mentions(words, {"\"*wgmma.mma_async*"}))
+    if (isProduct(*statement))
       return {{assembly("wgmma.wait_group.sync.aligned 0")}, assembly("wgmma.commit_group.sync.aligned")};
     if (isOpenClCopy(*statement)) return {{fmt::format("wait_group_events(1, &{});", eventOf(words))}};
     const size_t at = findWord(words, {"memcpy_async"});

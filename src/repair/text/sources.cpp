@@ -24,7 +24,15 @@ std::string tidied(const fs::path& name) {
   return canonicalOf(normal) == canonicalOf(name) ? normal : name;
 }
 
-bool isCalledAt(const Function& function, Words words, size_t at) {
+// The host may take a kernel's address. In device code, its name without a launch is a variable's, as `sum` often is.
+bool isCalledAt(const Function& function, const Statement& caller, size_t at) {
+  const Words words = caller.head;
+  const bool isOnDevice = caller.function().isKernel() || mentions(caller.function().head, {"__device__"});
+  if (function.isKernel() && isOnDevice) {
+    const auto opensChevrons = [](std::string_view one, std::string_view next) { return one == "<<" && next == "<"; };
+    const bool isPlainCall = function.dialect == Dialect::OpenCl && at + 1 < words.size() && words[at + 1] == "(";
+    return isPlainCall || std::ranges::adjacent_find(words, opensChevrons) != words.end();
+  }
   const bool takesArguments = at + 1 < words.size() && frontend::isAmong(words[at + 1], {"(", "<", "<<"});
   return takesArguments || function.isMacro || function.isKernel();
 }
@@ -101,7 +109,7 @@ void Sources::linkCalls() {
       for (auto [entry, end] = unnamed.equal_range(&statement); entry != end; ++entry) link(statement, *entry->second);
       for (size_t at = 0; at < statement.head.size(); ++at) {
         for (auto [entry, end] = functions.equal_range(statement.head[at]); entry != end; ++entry) {
-          if (entry->second->within != &statement && isCalledAt(*entry->second, statement.head, at))
+          if (entry->second->within != &statement && isCalledAt(*entry->second, statement, at))
             link(statement, *entry->second);
         }
       }
