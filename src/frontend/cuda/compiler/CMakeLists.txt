@@ -2,6 +2,7 @@ find_library(CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH 
 find_path(CLANG_HEADERS clang/AST/Decl.h PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
 
 add_executable(cuda_compiler
+  argument_order.cpp
   assessment.cpp
   damage.cpp
   error_log.cpp

@@ -175,13 +175,15 @@ std::string withRegistersEscaped(std::string text) {
 
 class Finisher : public clang::DynamicRecursiveASTVisitor {
  public:
-  explicit Finisher(clang::Sema& sema) : sema_(&sema) { ShouldVisitImplicitCode = true; }
+  Finisher(clang::Sema& sema, ArgumentOrder* order) : sema_(&sema), order_(order) { ShouldVisitImplicitCode = true; }
 
   bool TraverseTypeLoc(clang::TypeLoc /*type*/, bool /*withQualifier*/) override { return true; }
 
   bool TraverseDecl(clang::Decl* declaration) override {
-    return declaration == nullptr || declaration->isTemplated() ||
-           clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    if (declaration == nullptr || declaration->isTemplated()) return true;
+    clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    if (order_ != nullptr) order_->reverseInInitializersOf(*declaration);
+    return true;
   }
 
   bool VisitVarDecl(clang::VarDecl* variable) override {
@@ -190,6 +192,12 @@ class Finisher : public clang::DynamicRecursiveASTVisitor {
     variable->addAttr(clang::NoDestroyAttr::CreateImplicit(sema_->getASTContext()));
     sema_->RequireCompleteType(variable->getLocation(), variable->getType(),
                                clang::diag::err_typecheck_decl_incomplete_type);
+    return true;
+  }
+
+  // The traversal is then done with the statement, and never meets what this adds.
+  bool dataTraverseStmtPost(clang::Stmt* statement) override {
+    if (order_ != nullptr) order_->reverseInChildrenOf(*statement, sema_->getASTContext());
     return true;
   }
 
@@ -206,6 +214,7 @@ class Finisher : public clang::DynamicRecursiveASTVisitor {
 
  private:
   clang::Sema* sema_;
+  ArgumentOrder* order_;  // null unless GCC would compile the code
 };
 
 }  // namespace
@@ -241,8 +250,10 @@ void NvccDialect::adjust(clang::Token& token) {
   }
 }
 
-void NvccDialect::finish(clang::Decl& declaration) const {
-  if (!declaration.isFromASTFile()) Finisher(compiler_->getSema()).TraverseDecl(&declaration);
+void NvccDialect::finish(clang::Decl& declaration) {
+  if (declaration.isFromASTFile()) return;
+  const bool isForGcc = !compiler_->getLangOpts().CUDAIsDevice && preprocessor_->isMacroDefined("__NVCC__");
+  Finisher(compiler_->getSema(), isForGcc ? &argumentOrder_ : nullptr).TraverseDecl(&declaration);
 }
 
 }  // namespace turnstile::frontend::compiler

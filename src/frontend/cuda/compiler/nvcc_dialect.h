@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "frontend/cuda/compiler/argument_order.h"
+
 namespace clang {
 class CompilerInstance;
 class Decl;
@@ -20,7 +22,7 @@ class NvccDialect {
   // For each token, before the parser gets it.
   void adjust(clang::Token& token);
   // For each declaration, once all is parsed.
-  void finish(clang::Decl& declaration) const;
+  void finish(clang::Decl& declaration);
 
  private:
   enum class Place : uint8_t { Elsewhere, BeforeAssembly, InAssembly };
@@ -28,6 +30,7 @@ class NvccDialect {
   clang::CompilerInstance* compiler_;
   clang::Preprocessor* preprocessor_;
   Place place_ = Place::Elsewhere;
+  ArgumentOrder argumentOrder_;
 };
 
 }  // namespace turnstile::frontend::compiler

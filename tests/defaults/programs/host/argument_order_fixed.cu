@@ -1,0 +1,4 @@
+// expect: verified
+// Statements fix the order.
+#define FIXED
+#include "argument_order.cu"
