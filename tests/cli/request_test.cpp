@@ -63,7 +63,8 @@ TEST(Expectations, OnlyTheFirstViolationCountsAndUnknownNeverPasses) {
   EXPECT_THAT(bug.mismatch(found(ViolationKind::Assertion)),
               testing::StartsWith("expected data-race|deadlock, got assertion"));
   EXPECT_EQ(bug.mismatch({.verdict = Verdict::Verified}), "expected data-race|deadlock, got verified");
-  EXPECT_EQ(Expectation().mismatch({.reason = "interrupted"}), "expected verified, got unknown: interrupted");
+  EXPECT_EQ(Expectation{.mayVerify = true}.mismatch({.reason = "interrupted"}),
+            "expected verified, got unknown: interrupted");
 }
 
 }  // namespace
