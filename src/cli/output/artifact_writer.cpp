@@ -133,9 +133,9 @@ std::string ArtifactWriter::playExample() {
         value = isLargest ? value.substr(dots + 2) : value.substr(0, dots);
     });
     failure = withProgram(narrowed, nullptr, [&](const model::Program& program) {
-      const std::optional<model::Trace> trace = explorer::exampleOf(program, narrowed.source.options);
-      if (trace) explorer::play(program, narrowed.source.options, *trace, timeline());
-      return trace ? "" : "no random execution came to an end";
+      std::optional<model::Timeline> example = explorer::exampleOf(program, narrowed.source.options);
+      if (example) timeline_ = std::move(*example);
+      return example ? "" : "no random execution came to an end";
     });
     if (failure.empty() || narrowed.source.options.inputs == request_.source.options.inputs) break;
   }

@@ -9,9 +9,21 @@ namespace {
 using model::Data;
 using Pattern = model::Sample::Pattern;
 
-std::optional<model::Trace> longestWalk(Workspace& workspace) {
+// Only a trace has values for symbolic inputs, and making one takes a run in which each operation is seen.
+std::optional<model::Timeline> show(Workspace& workspace, const Trail& trail, bool hasSymbols) {
+  if (!hasSymbols) return timelineOf(workspace, trail);
+  const std::optional<model::Trace> trace = traceOf(workspace, trail);
+  if (!trace) return std::nullopt;
+  model::Timeline timeline;
+  play(workspace.program, workspace.options, *trace, &timeline);
+  return timeline;
+}
+
+std::optional<model::Timeline> longestWalk(Workspace& workspace) {
+  workspace.schedulingPoints.forbidLongTurns();
   std::optional<Trail> longest;
   uint64_t mostSteps = 0;
+  const uint64_t earlierTerms = workspace.prover.counters().terms;
   for (uint64_t seed = 0;
        seed < tuning::maxExampleWalks && (!longest || workspace.counters.steps < tuning::enoughExampleSteps); ++seed) {
     ResultBuilder results(workspace);
@@ -38,19 +50,19 @@ std::optional<model::Trace> longestWalk(Workspace& workspace) {
       longest = std::move(trail);
     }
   }
-  return longest ? traceOf(workspace, *longest) : std::nullopt;
+  return longest ? show(workspace, *longest, workspace.prover.counters().terms != earlierTerms) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<model::Trace> exampleOf(const model::Program& program, const Options& options) {
+std::optional<model::Timeline> exampleOf(const model::Program& program, const Options& options) {
   Options reduced = options;
   reduced.reduction = true;
   reduced.maxViolations = 1;
   if (program.rules.triesOpaqueData) {
     for (const model::Sample& sample : {model::Sample{Pattern::Rising, 16}, model::Sample{Pattern::Zeros, 1}}) {
       Workspace workspace(program, reduced, Data::Sampled, sample);
-      if (std::optional<model::Trace> trace = longestWalk(workspace)) return trace;
+      if (std::optional<model::Timeline> timeline = longestWalk(workspace)) return timeline;
     }
   }
   Workspace workspace(program, reduced);

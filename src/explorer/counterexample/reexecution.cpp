@@ -145,6 +145,10 @@ void Reexecution::taskStarted(const model::Thread& /*creator*/, const model::Tas
   streams_.workOf(*task.name);
 }
 
+bool Reexecution::overlooksRestOf(const model::Task& task) {
+  return followsTrail() && timeline_ && timeline_->leavesOutRestOf(task);
+}
+
 void Reexecution::executes(const model::Thread& thread) {
   if (!isRecording()) return;
   running_ = &thread;

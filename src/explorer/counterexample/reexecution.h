@@ -28,6 +28,8 @@ class Reexecution : model::Listener, public model::Director {
   bool run();
   virtual void follow() = 0;
   [[nodiscard]] virtual bool isAtEnd() const = 0;
+  // Unlike a trace, a trail does not list the operations of each block.
+  [[nodiscard]] virtual bool followsTrail() const { return false; }
   // For the violation sought, and at the end for one of its kind on other lines.
   virtual void found(const model::Finding& finding, bool isSought) = 0;
 
@@ -62,6 +64,7 @@ class Reexecution : model::Listener, public model::Director {
   std::vector<ScheduleStep> scheduleOf(const model::Finding& finding);
 
   [[nodiscard]] std::vector<model::InstructionId> watched() const override { return tests_; }
+  bool overlooksRestOf(const model::Task& task) override;
   void executes(const model::Thread& thread) override;
   void accessed(const model::Thread& thread, const model::Object& object, model::Access access) override;
   void executed() override { completeWrite(); }

@@ -39,6 +39,8 @@ std::optional<Violation> replay(Workspace& workspace, const model::Finding& find
 
 // Of an execution without a violation. None if it is too long.
 std::optional<model::Trace> traceOf(Workspace& workspace, const Trail& trail);
+// Likewise. Symbolic inputs stay so.
+model::Timeline timelineOf(Workspace& workspace, const Trail& trail);
 
 // The program does not do what the trace says.
 struct Departure : std::runtime_error {
@@ -49,7 +51,8 @@ struct Departure : std::runtime_error {
 Result play(const model::Program& program, const Options& options, const model::Trace& trace,
             model::Timeline* timeline = nullptr);
 
-// Some execution that ends without a violation, and a long one rather than a short one. Throws LimitReached.
-std::optional<model::Trace> exampleOf(const model::Program& program, const Options& options);
+// Some execution that ends without a violation, and a long one rather than a short one. Throws Departure and
+// LimitReached.
+std::optional<model::Timeline> exampleOf(const model::Program& program, const Options& options);
 
 }  // namespace turnstile::explorer

@@ -34,6 +34,7 @@ class TraceRecorder final : public model::Director {
 
   bool begins(const model::Thread& thread, bool isPoint) override;
   void retracted() override;
+  [[nodiscard]] bool overlooksLoneThread() const override { return true; }
   void chosen(const model::Thread& thread, uint32_t outcome) override;
   std::optional<std::string> valueOf(const std::string& input, bool mayBeFraction) override;
   void taskStarted(const model::Thread& creator, const model::Task& task) override;

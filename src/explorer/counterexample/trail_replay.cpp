@@ -33,6 +33,14 @@ class TrailReplay final : Reexecution {
     return recorder_->trace(witness(execution().state().path));
   }
 
+  model::Timeline show() {
+    recordTimeline();
+    run();
+    model::Timeline shown = timeline();
+    shown.inputs = inputsWith({});
+    return shown;
+  }
+
  private:
   std::vector<prover::Assignment> witness(prover::PathCondition path) {
     return workspace().prover.witness(path).value_or(std::vector<prover::Assignment>());
@@ -55,6 +63,7 @@ class TrailReplay final : Reexecution {
   }
 
   [[nodiscard]] bool isAtEnd() const override { return isAtEnd_; }
+  [[nodiscard]] bool followsTrail() const override { return true; }
 
   void found(const Finding& finding, bool isSought) override {
     if (!isSought && finding.kind != ViolationKind::DataRace) return;
@@ -103,6 +112,10 @@ std::optional<Violation> replay(Workspace& workspace, const Finding& finding, co
     workspace.artifacts->traces.push_back(std::move(*trace));
   }
   return violation;
+}
+
+model::Timeline timelineOf(Workspace& workspace, const Trail& trail) {
+  return TrailReplay(workspace, trail, nullptr).show();
 }
 
 std::optional<Trace> traceOf(Workspace& workspace, const Trail& trail) {

@@ -78,6 +78,13 @@ bool TimelineRecorder::isFollowed(const model::Block& block) const {
   return namesBlock("block") ? namesBlock(describer_.block(block)) : block.index == 0;
 }
 
+bool TimelineRecorder::leavesOutRestOf(const model::Task& task) {
+  const bool leavesOut =
+      violation_ == nullptr && task.startedBlocks != 0 && task.name->threads.count > tuning::maxThreadsOfAWholeGrid;
+  recording_.leavesOutBlocks |= leavesOut;
+  return leavesOut;
+}
+
 std::optional<uint32_t> TimelineRecorder::groupOf(const model::Block& block) {
   const auto next = static_cast<uint32_t>(recording_.groups.size());
   if (!block.isGrid) {

@@ -59,6 +59,9 @@ class TimelineRecorder {
   // Of a large grid it follows only the blocks that the violation names. `violation` may be null.
   TimelineRecorder(Workspace& workspace, const model::State& state, const Violation* violation, StreamLog& streams);
 
+  // Notes that the blocks of the launch that have yet to start are left out, if none of them is followed.
+  bool leavesOutRestOf(const model::Task& task);
+
   void beforeWrite(const ObservedAccess& write);
   void addAccess(const model::Thread& thread, const ObservedAccess& access, bool mayRace);
   void addTest(const model::Thread& thread, const ObservedTest& test);
