@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from jobs import Job, Oclgrind, Spin, Verify
+from jobs import Job, Native, Oclgrind, Spin, Verify
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,7 @@ class Comparison:
     subject: Verify
     peer: Job
     verdict: str = "verified"  # the subject's; every peer's workload is correct
+    greatest_ratio: float | None = None  # of time or memory, above which the row is marked
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Curve:
 
 # The unit of time: all that SPIN needs for the small dot product, generating and compiling included.
 S = Spin("dot.pml", "-DN_BOUND=8 -DTHREADS=4", table_bits=18, counts_compiling=True)
+# Of time or memory, at ten times the size.
+GREATEST_GROWTH = 12
 
 
 def civl_program(name: str, arguments: str) -> Comparison:
@@ -45,8 +48,24 @@ def opencl(name: str) -> list[Comparison]:
     return [
         Comparison("opencl-small", name, Verify(small), Oclgrind(small)),
         Comparison("opencl", f"{name}_10x", Verify(large), Oclgrind(large)),
-        Comparison("growth", f"{name}-growth", Verify(large), Verify(small)),
+        Comparison("growth", f"{name}-growth", Verify(large), Verify(small), greatest_ratio=GREATEST_GROWTH),
     ]
+
+
+def tenfold(name: str, arguments: str, size: int) -> Comparison:
+    """`arguments` has {} for the size."""
+    large, small = Verify(arguments.format(10 * size)), Verify(arguments.format(size))
+    return Comparison("growth", f"{name}-growth", large, small, greatest_ratio=GREATEST_GROWTH)
+
+
+def twin(name: str, arguments: str, feature: str, plain: str = "") -> Comparison:
+    """`arguments` has {} for the options that tell the two apart."""
+    with_it, without = (Verify(" ".join(arguments.format(options).split())) for options in (feature, plain))
+    return Comparison("features", name, with_it, without)
+
+
+def host(name: str, size: int) -> Comparison:
+    return Comparison("host", name, Verify(f"{name}.cu -- {size}"), Native(f"{name} {size}"))
 
 
 def two_jobs(name: str, arguments: str) -> Comparison:
@@ -95,6 +114,25 @@ COMPARISONS = [
     Comparison("cuda", "hopper_matmul", Verify("-arch=sm_90a hopper_matmul.cu -- 1024 1024 1024"), S),
     Comparison("growth", "tree_reduction-growth", MILLION_THREADS, Verify("tree_reduction.cu -- 512")),
     *(comparison for name in ("reduce", "scan", "histogram", "matmul") for comparison in opencl(name)),
+    Comparison("opencl", "spheres_6x", Verify("spheres_6x.sim"), Oclgrind("spheres_6x.sim")),
+    Comparison("kernels", "compaction_short", Verify("compaction_short_65536.sim"), S, verdict="violation"),
+    tenfold("vector_fill", "vector_fill.cu -DN={}", 1_600_000),
+    tenfold("read_numbers", "read_numbers.cu -- {}", 20_000),
+    tenfold("containers", "containers.cu -- {}", 10_000),
+    tenfold("saxpy", "saxpy.cu -- {}", 400_000),
+    tenfold("many_launches", "many_launches.cu -- {} 1024", 2000),
+    tenfold("queued_kernels", "queued_kernels.c -DN={}", 2000),
+    tenfold("streams", "streams.cu -DN={}", 200),
+    tenfold("two_streams", "two_streams.cu -- {}", 500),
+    tenfold("independent_streams", "two_streams.cu -DINDEPENDENT -- {}", 500),
+    tenfold("long_loop", "one_feature.cu -- 8 {}", 10_000),
+    *(twin(f"feature-{n}", "one_feature.cu {} -- 1024", f"-DFEATURE={n}", "-DFEATURE=0") for n in range(1, 11)),
+    twin("async-copies", "attention.cu {} -- 512", "-DASYNC"),
+    twin("no-waits", "many_launches.cu {} -- 2000 1024", "", "-DWAIT"),
+    host("saxpy", 16_777_216),
+    host("matmul_reference", 512),
+    host("modern_host", 4_194_304),
+    host("attention", 2048),
     two_jobs("filter_lock", FILTER_LOCK.arguments),
     two_jobs("matmul_40x", "matmul_40x.sim"),
     two_jobs("matmul_640x", "matmul_640x.sim"),

@@ -143,4 +143,25 @@ class Oclgrind:
         return setup.meter.repeat(once)
 
 
-Job = Verify | Spin | Oclgrind
+@dataclass(frozen=True)
+class Native:
+    """The same work as plain loops."""
+
+    arguments: str
+
+    def __str__(self) -> str:
+        return "g++ -O2"
+
+    def measure(self, setup: Setup) -> Measurement:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            succeeded(setup.meter.run(["g++", "-O2", "-o", "native", str(WORKLOADS / "native.cpp")], folder), "g++")
+
+            def once() -> Measurement:
+                run = succeeded(setup.meter.run(["./native", *self.arguments.split()], folder), "native")
+                return Measurement(run.seconds, run.peak_bytes, "verified")
+
+            return setup.meter.repeat(once)
+
+
+Job = Verify | Spin | Oclgrind | Native

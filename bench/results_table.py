@@ -48,5 +48,9 @@ def measured(comparison: Comparison, ours: Measurement, theirs: Measurement) -> 
         if len(states) != comparison.subject.ranks or sum(states) == 0:
             return unmeasured(comparison, "**failed**: the report does not give the states of each rank", True)
         command += f" (the largest rank holds {max(states) / sum(states):.1%} of the states)"
-    ratios = ratio(ours.seconds / theirs.seconds), ratio(ours.peak_bytes / theirs.peak_bytes)
+    limit = comparison.greatest_ratio
+    ratios = [
+        f"**{ratio(value)}: over {limit:g}**" if limit is not None and value > limit else ratio(value)
+        for value in (ours.seconds / theirs.seconds, ours.peak_bytes / theirs.peak_bytes)
+    ]
     return Row([command, *figures(ours), str(comparison.peer), *figures(theirs), *ratios], False)
