@@ -33,6 +33,16 @@ class Cursor {
     return isInside ? rest_.front().times : noTimes;
   }
 
+  // Skips the spans that lie wholly between `first` and `end`, and gives them.
+  std::span<const Span> takeUpTo(uint32_t first, uint32_t end) {
+    if (rest_.size() < 2 || rest_.front().first < first || rest_[1].end > end) return {};
+    const std::span taken(rest_.begin(), std::ranges::upper_bound(rest_, end, {}, &Span::end));
+    rest_ = rest_.subspan(taken.size());
+    return taken;
+  }
+  // Where the next span begins, if the thread last asked about is in none.
+  [[nodiscard]] uint32_t nextStart() const { return rest_.empty() ? UINT32_MAX : rest_.front().first; }
+
  private:
   std::span<const Span> rest_;
 };
@@ -51,22 +61,30 @@ class Cursor {
 template <bool KeepsLeft, bool KeepsRight, typename Pick>
 [[gnu::flatten]] VectorClock combine(const VectorClock& one, const VectorClock& other, Pick pick) {
   std::vector<Span> spans;
-  spans.reserve(one.spans().size() + other.spans().size());
+  spans.reserve(one.spans().size() + other.spans().size() + 1);
   Cursor left(one.spans());
   Cursor right(other.spans());
   bool isOne = true;
   bool isOther = true;
   for (uint32_t first = 0, end = 0; first != UINT32_MAX; first = end) {
+    // A long clock mostly meets a short one, so its spans are copied many at a time.
+    const auto keep = [&](Cursor& cursor, const Times& times, const Cursor& gap) {
+      const std::span<const Span> run = cursor.takeUpTo(first, gap.nextStart());
+      append(spans, first, end, times);
+      if (run.empty()) return;
+      spans.insert(spans.end(), run.begin() + 1, run.end());
+      end = run.back().end;
+    };
     end = UINT32_MAX;
     const Times& a = left.at(first, end);
     const Times& b = right.at(first, end);
     if (&b == &noTimes) {
       if (&a == &noTimes) continue;
       (KeepsLeft ? isOther : isOne) = false;
-      if (KeepsLeft) append(spans, first, end, a);
+      if (KeepsLeft) keep(left, a, right);
     } else if (&a == &noTimes) {
       (KeepsRight ? isOne : isOther) = false;
-      if (KeepsRight) append(spans, first, end, b);
+      if (KeepsRight) keep(right, b, left);
     } else {
       Times times;
       for (size_t relation = 0; relation < relationCount; ++relation) times[relation] = pick(a[relation], b[relation]);
@@ -118,7 +136,8 @@ VectorClock VectorClock::meet(const VectorClock& other) const {
 }
 
 VectorClock VectorClock::without(ThreadRange threads) const {
-  if (isEmpty() || threads.count == 0) return *this;
+  const auto next = std::ranges::upper_bound(spans(), raw(threads.first), {}, &Span::end);
+  if (threads.count == 0 || next == spans().end() || next->first >= raw(threads.end())) return *this;
   return combine<true, false>(*this, VectorClock(threads, 1), [](Time, Time) { return Time{}; });
 }
 
