@@ -105,6 +105,10 @@ void Interpreter::execute(Thread& thread, const Instruction& instruction) {
         if (settings_.tracing) listener_.noted(thread);
         return finish(thread);
       }
+      // An assumption may be in a hot loop, and says the same each time.
+      if (instruction.as<Remark>() == Remark::Assumption && listOf(instruction).inputs.empty() &&
+          !assumptionsMade_.insert(instruction.x).second)
+        return finish(thread);
       record_.skippedAssumptions |= record_.approximatedMaths && instruction.isGoal();
       listener_.remarked(instruction.as<Remark>(),
                          instruction.isGoal() ? InstructionId{thread.pc} : describer_.siteOf(thread),

@@ -3,6 +3,8 @@
 // that knows it.
 #pragma once
 
+#include <set>
+
 #include "model/machine/machine_part.h"
 #include "model/machine/scheduler.h"
 
@@ -30,6 +32,7 @@ class Interpreter : MachinePart {
   Parts& parts_;
   const Instruction* instructions_ = nullptr;  // those that the hot loop runs
   std::vector<Instruction> directedCode_;      // a copy for a Director, so that the hot loop has nothing to ask
+  std::set<uint32_t> assumptionsMade_;         // texts
   bool overlooksLoneThread_ = false;
   TestWatch* watch_ = nullptr;
 };
