@@ -15,6 +15,7 @@ turnstile_library(model
     lanes/columns.cpp
     lanes/conflict_finder.cpp
     lanes/effects.cpp
+    lanes/grid_runner.cpp
     lanes/lane_atomics.cpp
     lanes/lane_exchange.cpp
     lanes/lane_operations.cpp

@@ -25,7 +25,10 @@ class Observation final : model::Listener {
     workspace.settings.jobs = jobs;
     do {
       workspace.schedulingPoints.apply();
-      observe(workspace);
+      try {
+        observe(workspace);
+      } catch (const Restart&) {  // NOLINT(bugprone-empty-catch): the scheduling points say so too
+      }
     } while (workspace.schedulingPoints.callForRestart());
     isExactAboutAtomics = workspace.schedulingPoints.isExactAboutAtomics();
   }
@@ -167,7 +170,8 @@ TEST(Lanes, CopyUninitialisedWordsButLeaveTheirUseToTheInterpreter) {
 }
 
 // `body` gets the address of the thread's own word.
-model::Program launchOf(const std::function<void(model::FunctionBuilder&, model::Operand)>& body) {
+model::Program launchOf(const std::function<void(model::FunctionBuilder&, model::Operand)>& body,
+                        bool isCooperative = false) {
   using namespace model;
   ProgramBuilder program;
   const auto size = [&](int64_t value) { return program.constant(types::i64, value); };
@@ -179,8 +183,9 @@ model::Program launchOf(const std::function<void(model::FunctionBuilder&, model:
   out.finish();
   const FunctionId main = program.declare("main", 0);
   FunctionBuilder host(program, main);
-  host.join(
-      host.launch(program.address(kernel), {{size(2), size(1), size(1)}, {size(32), size(1), size(1)}, size(0)}, {}));
+  LaunchShape shape{{size(2), size(1), size(1)}, {size(32), size(1), size(1)}, size(0)};
+  shape.cooperative = isCooperative;
+  host.join(host.launch(program.address(kernel), shape, {}));
   host.finish();
   return program.finish(main);
 }
@@ -243,6 +248,32 @@ TEST(Lanes, StayTogetherInALoopOfManyTurns) {
     out.jumpIf(out.compare(Comparison::Less, types::i32, count, number(50'000)), head);
     out.store(types::i32, own, count);
   }));
+}
+
+// Each block adds the other's words to its own, three times over.
+model::Program exchangeInAGrid(bool meetsAfterReading) {
+  using namespace model;
+  const auto body = [=](FunctionBuilder& out, Operand own) {
+    const auto number = [&](int64_t value) { return out.program().constant(types::i32, value); };
+    const Operand other = out.compute(Arithmetic::Xor, types::i64, own, out.program().constant(types::i64, 128));
+    Operand sum =
+        out.compute(Arithmetic::Add, types::i32, out.locate(Coordinate::Rank), out.locate(Coordinate::BlockX));
+    for (int round = 0; round < 3; ++round) {
+      out.store(types::i32, own, sum);
+      out.barrier(Scope::Device, number(fenceAll));
+      sum = out.compute(Arithmetic::Add, types::i32, sum, out.load(types::i32, other));
+      if (meetsAfterReading) out.barrier(Scope::Device, number(fenceAll));
+    }
+  };
+  return launchOf(body, true);
+}
+
+TEST(Lanes, StayTogetherAcrossBarriersOfTheGrid) { expectToStayTogether(exchangeInAGrid(true)); }
+
+TEST(Lanes, StartAgainAtAConflictBetweenTwoBarriersOfTheGrid) {
+  const Observation together(exchangeInAGrid(false), {}, 1);
+  EXPECT_EQ(together.blocksRunTogether, 0);
+  EXPECT_TRUE(together.findings.contains("a race"));
 }
 
 // Each task joins the one before it and then writes, as the operations of a stream do.

@@ -52,11 +52,11 @@ bool ConflictMonitor::admits(const model::Task& task, const model::lanes::Effect
 }
 
 void ConflictMonitor::note(const event::RanTogether& event) {
-  const auto& [block, effects, firstOfRun] = event;
+  const auto& [block, effects, firstOfRun, completesBarrier] = event;
   for (Object* object : effects.readUnrecorded) {
     if (!object->quietReads) startsWatching(*object, {.kind = AccessKind::Read});
   }
-  if (effects.longTurns != 0) schedulingPoints_->noteLongTurn();
+  if (effects.hasTakenLongTurn || completesBarrier) schedulingPoints_->noteLongTurn();
   hasSkippedReleases_ |= effects.skippedReleases;
   const model::Task& task = *state_->findTask(block.first);
   const ThreadRange run{firstOfRun, raw(block.end()) - raw(firstOfRun)};
@@ -83,6 +83,7 @@ void ConflictMonitor::note(const event::RanTogether& event) {
     }
     if (history->needsPruning(state_->liveThreads + block.count)) history->prune(history_.order().horizon(*state_));
   }
+  if (HappensBefore* clocks = completesBarrier ? order() : nullptr) clocks->passBarrierBeforeStart(task);
 }
 
 }  // namespace turnstile::explorer

@@ -315,6 +315,10 @@ void HappensBefore::on(const event::BarrierPassed& event) {
   }
 }
 
+void HappensBefore::passBarrierBeforeStart(const model::Task& task) {
+  add(keyOf(Holder::TaskStart, task), VectorClock(task.name->threads, tick()));
+}
+
 void HappensBefore::on(const event::LanesSynchronized& event) {
   if (event.lanes.size() < 2) return;
   const VectorClock all = joinOfLanes(event.lanes).join(clockOfLanes(event.lanes, tick())).within(event.spaces);

@@ -105,6 +105,8 @@ class HappensBefore {
   void on(const event::Joined& event);
   void forgetTask(ThreadRange task);
   void on(const event::BarrierPassed& event);
+  // For a barrier of a grid whose blocks run with their lanes together, and count as started only at their end.
+  void passBarrierBeforeStart(const model::Task& task);
   void on(const event::LanesSynchronized& event);
   void on(const event::LanesMet& event);
   void on(const event::Signalled& event);

@@ -25,6 +25,12 @@ void SchedulingPoints::noteStraggler(uint64_t counter, ThreadId thread) {
     stragglers_.push_back(thread);
 }
 
+void SchedulingPoints::restartWithoutLongTurns() {
+  noteLongTurn();
+  forbidLongTurns();
+  throw Restart();
+}
+
 void SchedulingPoints::apply() {
   allowsLongTurns_ &= points_.empty() && families_.empty();
   for (const model::InstructionId point : std::exchange(points_, {})) code_->addPoint(raw(point));

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <set>
 #include <vector>
 
@@ -17,6 +18,9 @@
 #include "model/machine/monitor.h"
 
 namespace turnstile::explorer {
+
+// Abandons a pass that has missed a scheduling point, and so can prove nothing.
+struct Restart : std::exception {};
 
 class SchedulingPoints final : public model::SearchPolicy {
  public:
@@ -59,6 +63,7 @@ class SchedulingPoints final : public model::SearchPolicy {
   // A block that is never preempted runs by a real schedule, but not by that of a replay. So that is allowed only while
   // no thread pauses, and until a violation fails to replay after it.
   [[nodiscard]] bool allowsLongTurns() const override { return allowsLongTurns_; }
+  [[noreturn]] void restartWithoutLongTurns() override;
   void noteLongTurn() { hasTakenLongTurn_ = true; }
   void forbidLongTurns() {
     allowsLongTurns_ = false;

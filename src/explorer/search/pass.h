@@ -8,9 +8,6 @@
 
 namespace turnstile::explorer {
 
-// Abandons a pass that has missed a scheduling point, and so can prove nothing.
-struct Restart : std::exception {};
-
 class Pass : model::Listener {
  public:
   Pass(const Pass&) = delete;

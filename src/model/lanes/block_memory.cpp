@@ -41,6 +41,19 @@ void BlockMemory::start(const Launch& launch, const Assignment& assignment, Effe
   additions_.clear();
 }
 
+void BlockMemory::resume(Effects& effects) {
+  declineUnless(copies_.isEmpty());
+  effects_ = &effects;
+  unorderedGlobal_ = {};
+  std::erase_if(viewOfObject_, [&](const auto& entry) {
+    const View& view = views_[entry.second];
+    if (view.kind != View::Kind::Global) return false;
+    viewBytes_ -= view.data.size();
+    spareViews_.push_back(entry.second);
+    return true;
+  });
+}
+
 uint32_t BlockMemory::makeView(View::Kind kind, uint64_t size, uint64_t bytes, uint32_t alignment) {
   declineUnless(size <= maxObjectBytes);
   if (spareViews_.empty()) {
@@ -80,7 +93,7 @@ uint64_t BlockMemory::sharedAddress(uint32_t index, std::optional<uint64_t> size
   const bool isDynamic = index == globals.size();
   declineUnless(isDynamic || (!globals[index].initialized && !globals[index].readOnly));
   const uint64_t bytes = isDynamic ? launch_->task.dynamicSharedBytes : size.value_or(globals[index].size);
-  if (std::ranges::find(effects_->sharedIndices, index) == effects_->sharedIndices.end()) {
+  if (std::ranges::find(viewOfObject_, id, &std::pair<ObjectId, uint32_t>::first) == viewOfObject_.end()) {
     effects_->sharedIndices.push_back(index);
     const uint32_t alignment =
         isDynamic ? 0 : launch_->code.program().variables[raw(globals[index].variable)].alignment;
@@ -154,8 +167,9 @@ BlockMemory::Part BlockMemory::checkPart(Selection lanes, const Request& request
                 (reach.joinedBits & ((request.size - 1) | (request.alignment - 1))) == 0 &&
                 (view.alignment & (request.alignment - 1)) == 0);
   if (view.kind == View::Kind::Global) {
-    declineUnless(permits(*view.object, launch_->task, writes, request.privileged) &&
-                  !(writes && (view.hasUnrecordedReads || view.isCopiedFrom)));
+    // A write after unrecorded reads calls for a restart, which declining in the middle of a grid would too.
+    const bool mayBeWritten = !view.isCopiedFrom && (!view.hasUnrecordedReads || launch_->stopsAtGridBarriers);
+    declineUnless(permits(*view.object, launch_->task, writes, request.privileged) && (!writes || mayBeWritten));
     if (launch_->marks != nullptr) launch_->marks->note(*view.object, uint64_t{reach.highest} + request.size);
   } else if (view.kind == View::Kind::Private) {
     declineUnless(view.isOwnedByAll || (LaneSet::of(lanes) - view.owners).isEmpty());

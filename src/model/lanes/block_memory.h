@@ -43,6 +43,8 @@ class BlockMemory {
  public:
   explicit BlockMemory(uint32_t laneCount) : laneCount_(laneCount), finder_(laneCount) {}
   void start(const Launch& launch, const Assignment& assignment, Effects& effects);
+  // After a barrier of the grid, behind which other blocks' writes are in the state.
+  void resume(Effects& effects);
   void finish() { passBarrier(fenceShared | fenceGlobal); }
 
   uint64_t sharedAddress(uint32_t index, std::optional<uint64_t> size);

@@ -32,11 +32,30 @@ bool BlockRunner::run(const Launch& launch, const Assignment& assignment, Effect
   effects.clear();
   memory_.start(launch, assignment, effects);
   start();
-  for (uint32_t count = 1; !isFinished_; ++count) {
+  execute(poll);
+  return true;
+} catch (const Declined&) {
+  return false;
+}
+
+bool BlockRunner::runOn(Effects& effects, const std::function<void()>& poll) try {
+  effects_ = &effects;
+  effects.clear();
+  memory_.resume(effects);
+  execute(poll);
+  return true;
+} catch (const Declined&) {
+  return false;
+}
+
+void BlockRunner::execute(const std::function<void()>& poll) {
+  placeInGrid_.clear();
+  hasStopped_ = false;
+  for (uint32_t count = 1; !hasStopped_; ++count) {
     if (count % tuning::instructionsPerPoll == 0) poll();
-    declineUnless(!launch.code.isPoint(pc_));
-    effects.steps += group_.lanes.size();
-    step(launch.code.instructions()[pc_]);
+    declineUnless(!launch_->code.isPoint(pc_));
+    effects_->steps += group_.lanes.size();
+    step(launch_->code.instructions()[pc_]);
     if (!frame_->waiting.empty() && frame_->waiting.back().pc <= pc_) {
       wait(pc_, group_.set);
       resume();
@@ -44,9 +63,6 @@ bool BlockRunner::run(const Launch& launch, const Assignment& assignment, Effect
   }
   memory_.finish();
   flushOutput();
-  return true;
-} catch (const Declined&) {
-  return false;
 }
 
 void BlockRunner::start() {
@@ -57,7 +73,7 @@ void BlockRunner::start() {
   frame_->divergentLoops.clear();
   slots_.clear();
   unfinished_ = LaneSet::firstOf(laneCount_);
-  isFinished_ = hasIssued_ = false;
+  isAnyIssuing_ = false;
   fenced_ = issuing_ = {};
   printed_.clear();
   rounds_ = 0;
@@ -161,7 +177,8 @@ void BlockRunner::countRound() {
 
 // A lane whose registers have come back probably spins, and nothing that runs here will end that.
 void BlockRunner::takeLongTurn() {
-  declineUnless(launch_->allowsLongTurns && ++effects_->longTurns <= tuning::maxLongTurns);
+  declineUnless(launch_->allowsLongTurns && registersAtTurns_.size() < tuning::maxLongTurns);
+  effects_->hasTakenLongTurn = true;
   size_t hash = pc_;
   for (Register& each : std::span(registers_).first(frame_->base + launch_->code.frameSizeAt(pc_)))
     boost::hash_combine(hash, each.isUniform() ? each.shared() : each.column(group_)[group_.lanes.front()]);
@@ -196,6 +213,10 @@ void BlockRunner::jump(const Instruction& instruction, const LaneSet& taken) {
   const uint32_t target = instruction.x;
   if (target <= pc_) {
     spend(1);
+    if (launch_->stopsAtGridBarriers && program_.code[program_.loopEnds[target]].flags.cooperative) {
+      declineUnless(taken == unfinished_);
+      notePlaceInGrid();
+    }
     std::vector<uint32_t>& divergent = frame_->divergentLoops;
     if (instruction.flags.countsIterations && taken != unfinished_ &&
         std::ranges::find(divergent, target) == divergent.end() &&
@@ -243,8 +264,8 @@ void BlockRunner::call(const Instruction& instruction) {
 void BlockRunner::returnFrom(const Instruction& instruction) {
   if (frame_ == frames_.data()) {
     unfinished_ -= group_.set;
-    isFinished_ = frame_->waiting.empty();
-    if (!isFinished_) resume();
+    hasStopped_ = frame_->waiting.empty();
+    hasStopped_ ? placeInGrid_.clear() : resume();
     return;
   }
   const std::vector<TypedOperand>& values = program_.lists[instruction.list].inputs;
@@ -286,13 +307,28 @@ struct BlockRunner::OtherLanes {
 };
 
 void BlockRunner::barrier(const Instruction& instruction) {
-  declineUnless(instruction.as<Scope>() == Scope::Block &&
-                !findDivergence(instruction, program_, launch_->allow, OtherLanes{*this}));
+  declineUnless(!findDivergence(instruction, program_, launch_->allow, OtherLanes{*this}));
+  if (instruction.as<Scope>() != Scope::Block) stopAtGridBarrier(instruction);
   for (Frame* frame = frames_.data(); frame <= frame_; ++frame) frame->divergentLoops.clear();
   memory_.passBarrier(static_cast<uint32_t>(uniform(instruction.a)));
   passRound();
   const uint64_t votes = instruction.b.exists() ? lanesNotZero(group_.lanes, column(instruction.b)).count() : 0;
   if (instruction.result.exists()) at(instruction.result).set(group_, votes);
+}
+
+// With no vote and no arguments, equal places are all that the barrier rule asks of the blocks.
+void BlockRunner::stopAtGridBarrier(const Instruction& instruction) {
+  declineUnless(launch_->stopsAtGridBarriers && instruction.as<Scope>() == Scope::Device &&
+                group_.lanes.size() == laneCount_ && !instruction.isUnaligned() && !instruction.b.exists() &&
+                uniformInputsOf(instruction, program_).empty() && (uniform(instruction.a) & fenceAll) == fenceAll &&
+                instruction.a.isConstant());
+  notePlaceInGrid();
+  hasStopped_ = true;
+}
+
+void BlockRunner::notePlaceInGrid() {
+  for (const Frame* frame = frames_.data() + 1; frame <= frame_; ++frame) placeInGrid_.push_back(frame->call);
+  placeInGrid_.push_back(pc_);
 }
 
 void BlockRunner::passRound() {

@@ -26,6 +26,10 @@ class BlockRunner {
 
   // False if the block is left to the ordinary interpreter. `poll` is called every millisecond or so, and may throw.
   bool run(const Launch& launch, const Assignment& assignment, Effects& effects, const std::function<void()>& poll);
+  // Under Launch::stopsAtGridBarriers, a block runs only up to such a barrier, and this takes it to the next.
+  bool runOn(Effects& effects, const std::function<void()>& poll);
+  // Where the block has stopped, by which calls and after which iterations. Empty if it has finished.
+  [[nodiscard]] const std::vector<uint32_t>& placeInGrid() const { return placeInGrid_; }
 
  private:
   struct OtherLanes;
@@ -52,6 +56,7 @@ class BlockRunner {
 
   // block_runner.cpp
   void start();
+  void execute(const std::function<void()>& poll);
   void step(const Instruction& instruction);
   void activate(const LaneSet& lanes);
   void wait(uint32_t pc, const LaneSet& lanes);
@@ -65,6 +70,8 @@ class BlockRunner {
   void returnFrom(const Instruction& instruction);
   [[nodiscard]] bool isInDivergentLoop() const;
   void barrier(const Instruction& instruction);
+  void stopAtGridBarrier(const Instruction& instruction);
+  void notePlaceInGrid();
   void passRound();
   [[nodiscard]] InstructionId site() const;
   [[nodiscard]] ThreadId threadOf(Lane lane) const { return launch_->task.name->threads[(block_ * laneCount_) + lane]; }
@@ -137,10 +144,11 @@ class BlockRunner {
   uint32_t pc_ = 0;
   Group group_;
   LaneSet unfinished_;
-  bool isFinished_ = false;
+  bool hasStopped_ = false;
+  std::vector<uint32_t> placeInGrid_;
   LaneSet fenced_;   // as Thread::hasFenced
   LaneSet issuing_;  // an asynchronous copy
-  bool hasIssued_ = false;
+  bool isAnyIssuing_ = false;
   std::vector<Printed> printed_;  // since the last barrier
   std::vector<uint32_t> slots_;   // of the private objects of all frames
   // The interpreter's scheduler preempts a thread that has used up its fuel or its rounds. These bound its counts, and

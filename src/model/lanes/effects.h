@@ -84,7 +84,7 @@ struct Effects {
   bool skippedReleases = false;
   bool addsFractionsAtomically = false;
   bool dependsOnFusing = false;
-  uint64_t longTurns = 0;  // how often the interpreter might have preempted a thread
+  bool hasTakenLongTurn = false;  // the interpreter might have preempted a thread
   uint64_t steps = 0;
 
   void clear() {
@@ -98,8 +98,8 @@ struct Effects {
     sharedIndices.clear();
     overflows.clear();
     output.clear();
-    skippedReleases = addsFractionsAtomically = dependsOnFusing = false;
-    steps = longTurns = outputBytes = 0;
+    hasTakenLongTurn = skippedReleases = addsFractionsAtomically = dependsOnFusing = false;
+    steps = outputBytes = 0;
   }
   [[nodiscard]] size_t bytes() const {
     return outputBytes + journal.bytes() + readOnly.bytes() + (offsets.size() * (sizeof(uint32_t) + sizeof(uint64_t)));

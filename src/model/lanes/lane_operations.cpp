@@ -218,7 +218,7 @@ Request BlockRunner::requestAt(const Instruction& instruction, Operand pointer, 
   return {.addresses = {column(pointer), zero_.column(group_)},
           .size = size,
           .privileged = instruction.flags.privileged,
-          .isAsynchronous = hasIssued_ && holdsForGroup(issuing_),
+          .isAsynchronous = isAnyIssuing_ && holdsForGroup(issuing_),
           .instruction = InstructionId{pc_},
           .site = site()};
 }
@@ -346,7 +346,7 @@ void BlockRunner::issue(const Instruction& instruction) {
   const auto queue = instruction.as<AsyncQueue>();
   declineUnless(queue == AsyncQueue::None || queue == AsyncQueue::Copies);
   queue == AsyncQueue::None ? issuing_ -= group_.set : issuing_ |= group_.set;
-  hasIssued_ = true;
+  isAnyIssuing_ = !issuing_.isEmpty();
 }
 
 void BlockRunner::orderCopies(const Instruction& instruction) {

@@ -54,7 +54,11 @@ struct LaneSet {
 
   [[nodiscard]] bool contains(uint32_t lane) const { return (words[lane / wordBits] >> lane % wordBits & 1U) != 0; }
   void add(uint32_t lane) { words[lane / wordBits] |= uint64_t{1} << lane % wordBits; }
-  [[nodiscard]] bool isEmpty() const { return *this == LaneSet{}; }
+  [[nodiscard]] bool isEmpty() const {
+    uint64_t any = 0;
+    for (const uint64_t word : words) any |= word;
+    return any == 0;
+  }
   [[nodiscard]] uint32_t count() const {
     uint32_t total = 0;
     for (const uint64_t word : words) total += word == 0 ? 0 : std::popcount(word);

@@ -34,6 +34,7 @@ struct Launch {
   bool fuses = false;                // as in Settings
   bool isExactAboutAtomics = false;  // as in SearchPolicy
   bool allowsLongTurns = false;      // likewise
+  bool stopsAtGridBarriers = false;  // and does not decline them
   std::vector<Argument> arguments;
   std::span<const uint32_t> sharedIndices;  // that the kernel may ask for, as for Memory::sharedAddress
   const SharedWindow* window = nullptr;

@@ -18,6 +18,7 @@ namespace turnstile::model::lanes {
 class PendingCopies {
  public:
   void clear();
+  [[nodiscard]] bool isEmpty() const { return copies_.empty(); }
 
   void requireUntouched(const View& view, std::span<const uint32_t> offsets, uint32_t size) const;
   void add(View& view, const Journal::Entry& entry, Selection lanes, const uint32_t* offsets);

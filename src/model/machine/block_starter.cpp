@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/lanes/grid_runner.h"
+
 namespace turnstile::model {
 namespace {
 
@@ -15,6 +17,11 @@ lanes::Argument argumentFor(Value value, prover::Prover& prover, prover::PathCon
   if (!bounds || bounds->low != bounds->high) return {Kind::Unusable};
   const Type type = sort == prover::intSort ? types::integer : types::bits(sort.width);
   return {Kind::Pinned, static_cast<uint64_t>(bounds->low) & type.mask(), type};
+}
+
+ThreadRange threadsOf(const Task& task, uint32_t block) {
+  const uint32_t size = task.shape().blockSize();
+  return {task.name->threads[block * size], size};
 }
 
 }  // namespace
@@ -52,11 +59,13 @@ void BlockStarter::startBlocks(Task& task) {
   launch.sharedIndices = dispatcher_->sharedIndicesOf(kernel);
   for (const Value value : task.arguments) launch.arguments.push_back(argumentFor(value, prover_, state_.path));
   state_.lookups.noteEverything();
-  const ThreadId first = task.name->threads[task.startedBlocks * task.shape().blockSize()];
+  if (runsWholeGrid(task, launch)) return;
+  const ThreadId first = threadsOf(task, task.startedBlocks).first;
   while (task.hasUnstartedBlocks() && scheduler_.isIdle()) {
     const uint32_t startedBefore = task.startedBlocks;
     for (const lanes::Effects& effects : dispatcher_->runAhead(launch, [this] { listener_.stillRunning(); })) {
-      if (!scheduler_.isIdle() || !commit(task, effects, first)) break;
+      if (!scheduler_.isIdle() || !commit(task, {threadsOf(task, task.startedBlocks), effects, first})) break;
+      passNextBlock(task, effects.sharedIndices);
       dispatcher_->noteAccepted(kernel, effects);
     }
     // A later block of the batch may only have been out of date, so it gets another try as the first of the next.
@@ -66,13 +75,35 @@ void BlockStarter::startBlocks(Task& task) {
   }
 }
 
+// The interpreter might preempt a grid that meets often, so this is a long turn.
+bool BlockStarter::runsWholeGrid(Task& task, lanes::Launch launch) {
+  const TaskShape& shape = task.shape();
+  if (!shape.cooperative || task.startedBlocks != 0 || shape.exceedsDevice || !launch.allowsLongTurns ||
+      !scheduler_.isIdle())
+    return false;
+  launch.stopsAtGridBarriers = true;
+  const uint64_t firstStep = record_.steps;
+  std::vector<std::vector<uint32_t>> sharedIndices(shape.blockCount());
+  const auto commitPart = [&](uint32_t block, const lanes::Effects& effects, bool completesBarrier) {
+    std::ranges::copy(effects.sharedIndices, std::back_inserter(sharedIndices[block]));
+    listener_.stillRunning();
+    return record_.steps - firstStep <= settings_.maxStepsWithoutAnEnd &&
+           commit(task, {threadsOf(task, block), effects, task.name->threads.first, completesBarrier});
+  };
+  const lanes::GridRun run = lanes::runGrid(launch, names_, commitPart, [this] { listener_.stillRunning(); });
+  if (run == lanes::GridRun::NotBegun) return false;
+  if (run == lanes::GridRun::Abandoned) policy_.restartWithoutLongTurns();
+  record_.mostThreads = std::max(record_.mostThreads, state_.liveThreads + task.name->threads.count);
+  for (const std::vector<uint32_t>& indices : sharedIndices) passNextBlock(task, indices);
+  return true;
+}
+
 // Whatever the block has read is still there, or it would conflict with the access that changed it.
-bool BlockStarter::commit(Task& task, const lanes::Effects& effects, ThreadId firstOfRun) {
-  const uint32_t size = task.shape().blockSize();
-  const ThreadRange threads{task.name->threads[task.startedBlocks * size], size};
+bool BlockStarter::commit(const Task& task, const event::RanTogether& run) {
+  const lanes::Effects& effects = run.effects;
   if (!monitor_.admits(task, effects) || !promises_.areKeptBy(task, effects)) return false;
   promises_.note(task, effects);
-  monitor_.on(event::RanTogether{threads, effects, firstOfRun});
+  monitor_.on(run);
 
   size_t next = 0;
   for (const lanes::Update& update : effects.updates) {
@@ -87,21 +118,23 @@ bool BlockStarter::commit(Task& task, const lanes::Effects& effects, ThreadId fi
   if (effects.addsFractionsAtomically) diagnostics_.noteFloatAtomics();
   record_.dependsOnFusing |= effects.dependsOnFusing;
   record_.steps += effects.steps;
-  record_.mostThreads = std::max(record_.mostThreads, state_.liveThreads + size);
-  ++record_.blocksRunTogether;
+  record_.mostThreads = std::max(record_.mostThreads, state_.liveThreads + run.block.count);
+  return true;
+}
 
-  // The block and its objects come and go, since the names of later ones depend on when freed ones are collected.
+// The block and its objects come and go, since the names of later ones depend on when freed ones are collected.
+void BlockStarter::passNextBlock(Task& task, std::span<const uint32_t> sharedIndices) {
+  ++record_.blocksRunTogether;
   Block& block = state_.addBlock(task, task.startedBlocks++);
   for (Thread& thread : block.threads) {
     thread.freshSymbols = 0;
     thread.clusterPhase = ClusterPhase::Outside;
   }
   monitor_.on(event::BlockStarted{block});
-  for (const uint32_t index : effects.sharedIndices) memory_.sharedAddress(block, index, 0);
+  for (const uint32_t index : sharedIndices) memory_.sharedAddress(block, index, 0);
   tasks_.finishBlock(block);
   scheduler_.resetRoundsOfGrid();
   listener_.stillRunning();
-  return true;
 }
 
 }  // namespace turnstile::model

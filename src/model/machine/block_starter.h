@@ -22,7 +22,9 @@ class BlockStarter : MachinePart {
 
  private:
   [[nodiscard]] bool mayRunTogether(const Task& task) const;
-  bool commit(Task& task, const lanes::Effects& effects, ThreadId firstOfRun);
+  bool runsWholeGrid(Task& task, lanes::Launch launch);
+  bool commit(const Task& task, const event::RanTogether& run);
+  void passNextBlock(Task& task, std::span<const uint32_t> sharedIndices);
 
   Scheduler& scheduler_;
   Diagnostics& diagnostics_;

@@ -138,6 +138,7 @@ struct RanTogether {
   ThreadRange block;
   const lanes::Effects& effects;
   ThreadId firstOfRun;
+  bool completesBarrier = false;  // it has run only up to a barrier of the grid, and is the last to come there
 };
 
 using Any = std::variant<TaskStarted, BlockStarted, BlockFinished, Joined, EndMattered, BecameAlone, Discarded,

@@ -72,6 +72,8 @@ class SearchPolicy {
   [[nodiscard]] virtual bool isExactAboutAtomics() const = 0;
   // Whether a block that runs with its lanes together may go on where the interpreter would preempt its threads.
   [[nodiscard]] virtual bool allowsLongTurns() const = 0;
+  // Abandons the Machine, whose state is between two moves, by an exception.
+  [[noreturn]] virtual void restartWithoutLongTurns() = 0;
 };
 
 struct Finding {

@@ -1,0 +1,18 @@
+// expect: barrier-divergence
+#include <cooperative_groups.h>
+
+__global__ void work(int* data) {
+  for (int i = 0; i < 3; ++i) {
+    if (i == blockIdx.x + 1) continue;
+    cooperative_groups::this_grid().sync();
+  }
+}
+
+int main() {
+  int* data;
+  cudaMalloc(&data, 4096);
+  cudaMemset(data, 0, 4096);
+  void* arguments[] = {&data};
+  cudaLaunchCooperativeKernel((void*)work, 2, 32, arguments);
+  cudaFree(data);
+}
