@@ -57,7 +57,8 @@ class BodyLowering : public Environment {
   }
 
   std::optional<Place> placeIn(const PtxOperand& base, StateSpace space) override {
-    return addresses_.placeIn(context_, base, space);
+    if (const auto place = addresses_.placeIn(context_, base, space)) return place;
+    return space == StateSpace::Local ? placeOfShortLocalAddress(base) : std::nullopt;
   }
 
  private:
@@ -65,6 +66,21 @@ class BodyLowering : public Environment {
     model::Label start;
     model::Label innerLoop;
   };
+
+  // Triton cuts local addresses to 32 bits, which no longer name their variable. In a kernel that has one, it is that.
+  std::optional<Place> placeOfShortLocalAddress(const PtxOperand& base) {
+    const std::optional<Scalar> address = context_.registerOf(base);
+    const auto isLocal = [](const Variable& variable) { return variable.space == StateSpace::Local; };
+    const auto allocates = [](const Statement& statement) { return statement.opcode == "alloca"; };
+    if (!address || address->type != types::i32 || !function_.isKernel) return std::nullopt;
+    if (!hasOneLocal_)
+      hasOneLocal_ = llvm::count_if(body_.variables, isLocal) == 1 && llvm::none_of(body_.statements, allocates);
+    const auto variable = *hasOneLocal_ ? variables_.find(&*llvm::find_if(body_.variables, isLocal)) : variables_.end();
+    if (variable == variables_.end()) return std::nullopt;
+    const Scalar start = out_.castUnsigned({variable->second, types::pointer}, types::i32);
+    const Scalar distance = out_.apply(Arithmetic::Subtract, *address, start);
+    return Place{out_.offset(variable->second, types::i32, distance.operand, 1), StateSpace::Local};
+  }
 
   void receiveArguments() {
     uint32_t next = 0;
@@ -163,6 +179,7 @@ class BodyLowering : public Environment {
   BlockOrder order_;
   std::vector<BlockLabels> labels_;
   std::map<const Variable*, Operand> variables_;
+  std::optional<bool> hasOneLocal_;
 };
 
 }  // namespace
