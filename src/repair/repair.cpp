@@ -147,7 +147,7 @@ class Search {
   }
 
   [[nodiscard]] std::string whyIncurable(const Violation& violation) const {
-    const std::string what = fmt::format("no barrier, fence, wait or wider scope was found for the {}", lastViolation_);
+    std::string what = fmt::format("no barrier, fence, wait or wider scope was found for the {}", lastViolation_);
     if (!violation.race) return what;
     const Sources& sources = trials_->sources();
     const Statement* statement = sources.statementAt(violation.locations.front().position);

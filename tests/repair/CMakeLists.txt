@@ -10,4 +10,7 @@ endforeach()
 add_test(NAME Fix.RestoresDeletedBarriers
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/delete_barriers.py $<TARGET_FILE:verify>
           ${PROJECT_SOURCE_DIR}/tests/cases)
-set_tests_properties(Fix.RestoresDeletedBarriers PROPERTIES TIMEOUT 600)
+add_test(NAME Fix.RestoresFencesOfTensorMaps
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/delete_barriers.py $<TARGET_FILE:verify>
+          ${PROJECT_SOURCE_DIR}/tests/hopper/programs --match "tensor_maps/(edited_in_place|replaced_by_host)")
+set_tests_properties(Fix.RestoresDeletedBarriers Fix.RestoresFencesOfTensorMaps PROPERTIES TIMEOUT 600)

@@ -111,6 +111,8 @@ Candidates candidatesFor(const Violation& violation, const Sources& sources, con
     addBarriersOfCluster(violation.locations.front(), violation.kind == DataRace, sources, made, candidates);
   if (violation.kind == DataRace && !violation.locations.empty())
     addOrderOfProducts(violation.locations.front(), sources, made, candidates);
+  if ((violation.kind == DataRace || violation.kind == ApiMisuse) && !violation.locations.empty())
+    addTensorMapFences(deviceParts(pathsTo(violation.locations.front(), sources)), sources, candidates);
   if (violation.kind == ApiMisuse) addWaitsForOpenClCopies(sources, candidates);
   if (candidates.empty() && (violation.kind == Assertion || violation.kind == Deadlock))
     addBarriersBetweenAtomics(sources, made, candidates);

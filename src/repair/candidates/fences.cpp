@@ -120,6 +120,18 @@ void addFencesFor(const Path& access, bool acquires, const Race& race, const Sta
   }
 }
 
+// The variables that are declared as maps, and the pointers that `tensormap` instructions are given.
+std::vector<std::string_view> tensorMapsOf(const Function& function) {
+  std::vector<std::string_view> maps = variablesOf(function, {"CUtensorMap"});
+  for (const Statement& statement : function.file->statements) {
+    if (&statement.function() != &function || !mentions(statement.head, {"\"*tensormap.*"})) continue;
+    const size_t pointer = findWord(statement.head, {"\"l\""}) + 2;
+    if (pointer + 1 < statement.head.size() && statement.head[pointer + 1] == ")")
+      maps.push_back(statement.head[pointer]);
+  }
+  return maps;
+}
+
 }  // namespace
 
 std::vector<const Statement*> atomicStatementsOf(const Sources& sources) {
@@ -172,6 +184,36 @@ void addProductFences(const std::vector<Path>& products, Candidates& candidates)
       candidates.push_back({addition(gapBefore(*statement), fence, Sync::Fence), cost::fence, penalty});
       penalty += penalty::inCallee;
     }
+  }
+}
+
+// An acquire before each statement that passes a map towards its use, and a release after an edit.
+void addTensorMapFences(const std::vector<Path>& uses, const Sources& sources, Candidates& candidates) {
+  bool hasMap = false;
+  for (const Path& path : uses) {
+    for (int penalty = 0; const Statement* statement : path) {
+      for (const std::string_view map : tensorMapsOf(statement->function())) {
+        const auto namesMap = [&](Words words) { return std::ranges::count(words, map) > 0; };
+        if (statement->kind != Kind::Simple || !namesMap(statement->head)) continue;
+        hasMap = true;
+        const std::vector<Words> arguments = argumentsOf(statement->head);
+        const auto given = std::ranges::find_if(arguments, namesMap);
+        // The argument is evaluated once more, so it must have no call, assignment, `++` or `--`.
+        const bool isOfCall = given != arguments.end() && !mentions(*given, {"\"*", "(", "="}) &&
+                              std::ranges::adjacent_find(*given) == given->end();
+        const std::string fence = fmt::format(
+            R"(asm volatile("fence.proxy.tensormap::generic.acquire.sys [%0], 128;" ::"l"({}) : "memory");)",
+            isOfCall ? spell(*given) : std::string(map));
+        candidates.push_back({addition(gapBefore(*statement), fence, Sync::Fence), cost::fence, penalty});
+        penalty += penalty::inCallee;
+      }
+    }
+  }
+  const std::string release = R"(asm volatile("fence.proxy.tensormap::generic.release.gpu;" ::: "memory");)";
+  for (int penalty = 0; const Statement* statement : sources.statements() | std::views::reverse) {
+    if (hasMap && mentions(statement->head, {"\"*tensormap.replace*"}))
+      candidates.push_back(
+          {addition(gapAfter(*statement), release, Sync::Fence), cost::fence, penalty += penalty::inBranch});
   }
 }
 

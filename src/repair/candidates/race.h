@@ -26,6 +26,7 @@ void addBarrierFlags(const Race& race, Candidates& candidates);
 void addFences(const Race& race, Candidates& candidates);
 void addProxyFences(const Race& race, Candidates& candidates);
 void addProductFences(const std::vector<Path>& products, Candidates& candidates);
+void addTensorMapFences(const std::vector<Path>& uses, const Sources& sources, Candidates& candidates);
 void addWiderScopes(const Race& race, Candidates& candidates);
 void addWaitsForCopies(const Race& race, Candidates& candidates);
 void addHostWaits(const Race& race, Candidates& candidates);
