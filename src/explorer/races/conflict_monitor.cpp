@@ -238,9 +238,9 @@ void ConflictMonitor::note(const event::BecameAlone& /*event*/) {
 bool ConflictMonitor::forgetTask(ThreadRange task) {
   if (history_.isEmpty()) return true;
   const ThreadRange agents = names_->taskOf(task.first).agents;
-  if (history_.remembers(task, *state_) || history_.remembers(agents, *state_)) return false;
+  // Nothing can join the task any more, so its clocks go even if its name must stay.
   history_.forgetTask(task);
-  return true;
+  return !history_.remembers(task, *state_) && !history_.remembers(agents, *state_);
 }
 
 void ConflictMonitor::note(const event::BarrierPassed& event) {
