@@ -126,7 +126,7 @@ COMPARISONS = [
     tenfold("two_streams", "two_streams.cu -- {}", 500),
     tenfold("independent_streams", "two_streams.cu -DINDEPENDENT -- {}", 500),
     tenfold("long_loop", "one_feature.cu -- 8 {}", 10_000),
-    *(twin(f"feature-{n}", "one_feature.cu {} -- 1024", f"-DFEATURE={n}", "-DFEATURE=0") for n in range(1, 11)),
+    *(twin(f"feature-{n}", "one_feature.cu {} -- 256 4096", f"-DFEATURE={n}", "-DFEATURE=0") for n in range(1, 11)),
     twin("async-copies", "attention.cu {} -- 512", "-DASYNC"),
     twin("no-waits", "many_launches.cu {} -- 2000 1024", "", "-DWAIT"),
     host("saxpy", 16_777_216),
