@@ -93,6 +93,7 @@ def any_data(name: str, launch: str) -> list[Comparison]:
 
 
 FILTER_LOCK = Verify("filter_lock.cvl -inputT=5")
+EVERY_GRID = Verify("block_softmax.cu --grid any --block 256 --arg n=1..65536 --assume gridDim.x<=32767")
 MILLION_THREADS = Verify("tree_reduction.cu -- 4096")
 
 COMPARISONS = [
@@ -109,6 +110,8 @@ COMPARISONS = [
     *any_data("reduction", "--grid 16 --block 256"),
     *any_data("transpose", "--grid 4,4 --block 16,16"),
     *any_data("bitonic_sort", "--grid 16 --block 256"),
+    Comparison("kernels", "softmax-any-grid", EVERY_GRID, S),
+    Comparison("kernels", "scan_scatter", Verify("scan_scatter_alone.cu --grid 1 --block 64"), S),
     Comparison("cuda", "empty", Verify("empty.cu"), S),
     Comparison("cuda", "tree_reduction", MILLION_THREADS, S),
     Comparison("cuda", "hopper_matmul", Verify("-arch=sm_90a hopper_matmul.cu -- 1024 1024 1024"), S),

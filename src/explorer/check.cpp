@@ -15,6 +15,7 @@
 #include "explorer/counterexample/open_arguments.h"
 #include "explorer/result_builder.h"
 #include "explorer/strategies.h"
+#include "model/machine/loop_skip.h"
 #include "model/state/high_water_marks.h"
 #include "proof/proof.h"
 #include "system/memory_use.h"
@@ -80,6 +81,21 @@ std::string describe(const Violation& violation, std::string_view condition) {
   return fmt::format("{}: {}, {}", lineOf(violation.locations.front().position), condition, violation.message);
 }
 
+std::string sentenceOf(const std::vector<proof::Narrowing>& advice) {
+  std::string text = ", but only with large or negative inputs; try";
+  for (const proof::Narrowing& narrowing : advice) text += " " + narrowing.flag;
+  return text;
+}
+
+std::vector<OpenArgument> openArgumentsAmong(const std::vector<proof::Narrowing>& advice,
+                                             const model::Program& program) {
+  std::vector<OpenArgument> open;
+  for (const auto& [name, flag] : advice) {
+    if (std::ranges::count(program.openInputs, name, &model::OpenInput::name) != 0) open.push_back({name, flag});
+  }
+  return open;
+}
+
 bool hasRace(const Result& result) {
   const auto isRace = [](const Violation& violation) { return violation.kind == ViolationKind::DataRace; };
   return std::ranges::any_of(result.violations, isRace) ||
@@ -116,6 +132,8 @@ class Check {
     for (Violation& violation : result.violations) {
       // Two sides that differ do so on most inputs.
       if (program_.rules.comparesOutputs && violation.kind == ViolationKind::Assertion) continue;
+      // Skipped iterations hold for these inputs alone, so the proof has named the arguments.
+      if (failing_ && failing_->sample.given.contains(model::skipInput)) continue;
       violation.openArguments =
           openArgumentsOf(violation, failing_.value_or(withSample(sampleOf(inputsOf(violation)))), program_, budget_);
     }
@@ -133,12 +151,13 @@ class Check {
     if (ranks_ != nullptr && (ranks_->rank() != 0 || ranks_->isDismissed()))
       return follow(turnsForAVerdict().last(1)).value_or(Outcome()).result;
     std::optional<Outcome> outcome = follow(turnsForAVerdict());
-    if (!outcome) outcome = stopped();
+    if (!outcome) outcome = stopped(limit_);
     if (outcome->is(Verdict::Violation)) {
       if (program_.rules.hasLaunchRanges && options_.reduction) {
         if (std::optional<Outcome> smaller = follow(turnsForASmallerLaunch())) outcome = std::move(smaller);
       }
       if (outcome->settings.data == Data::Sampled) failing_ = outcome->settings;
+      if (outcome->settings.sample.given.contains(model::skipInput)) return outcome->result;
       if (outcome->settings.data != Data::Symbolic) return minimize(std::move(*outcome));
       if (outcome->caveats.usedRealsForFloats) return confirm(std::move(outcome->result));
     }
@@ -148,6 +167,10 @@ class Check {
         (caveats.usedEntropy || (caveats.usedRealsForFloats && program_.rules.comparesOutputs)))
       return proveSafety(std::move(outcome->result));
     const std::string& obstacle = known_.obstacle;
+    if (outcome->is(Verdict::Unknown) && !advice_.empty() && advice_ != outcome->result.reason) {
+      outcome->result.warnings.push_back(std::exchange(outcome->result.reason, advice_));
+      return outcome->result;
+    }
     if (outcome->is(Verdict::Unknown) && !obstacle.empty() && obstacle != outcome->stoppedBy &&
         obstacle != outcome->result.reason) {
       outcome->result.warnings.push_back(
@@ -247,7 +270,7 @@ class Check {
       concrete.data = Data::Sampled;
       for (const Sample& sample : candidates) {
         Outcome real = search(withSample(sample, concrete), &sample == candidates.data() ? Effort() : witnessEffort);
-        if (real.is(Verdict::Violation) || !limit_.empty()) return real.is(Verdict::Violation) ? real : stopped();
+        if (real.is(Verdict::Violation) || !limit_.empty()) return real.is(Verdict::Violation) ? real : stopped(limit_);
       }
       result.reason = describe(result.violations.front(), "if maths functions may give any result") +
                       "; but no input was found on which the real ones do that";
@@ -286,8 +309,7 @@ class Check {
     std::optional<Outcome> refutation;
     const auto confirms = [&](const proof::Inputs& inputs) {
       if (!witnesses_.insert(inputs).second) return false;
-      Outcome concrete = search(withSample(sampleOf(inputs)), witnessEffort);
-      if (concrete.is(Verdict::Violation)) refutation = std::move(concrete);
+      refutation = runWitness(inputs);
       return refutation.has_value();
     };
     const auto maySpend = [&](uint64_t ticks) {
@@ -296,14 +318,34 @@ class Check {
       }
       return limit_.empty();
     };
-    const proof::Outcome proved =
-        proof::prove({program_, options_, [&] { return budget_.isSpent(); }, maySpend, confirms});
+    proof::Outcome proved = proof::prove({program_, options_, [&] { return budget_.isSpent(); }, maySpend, confirms});
     count(proved.stats, budget_);
     progress.ticks += proved.ticks;
     progress.hasEnded = proved.kind != proof::Outcome::Kind::Unfinished;
+    if (refutation && refutation->settings.sample.given.contains(model::skipInput))
+      refutation->result.violations.front().openArguments = openArgumentsAmong(proved.advice, program_);
+    if (!refutation && !proved.advice.empty()) advice_ = proved.obstacle += sentenceOf(proved.advice);
     if (!proved.obstacle.empty()) known_.obstacle = proved.obstacle;
+    if (proved.kind == proof::Outcome::Kind::Open && proved.isBeyondSearch) return stopped(advice_);
     if (proved.kind != proof::Outcome::Kind::Proved || !limit_.empty()) return refutation;
     return conclude(proved);
+  }
+
+  // After skipped iterations, only the violation that the proof has foreseen is sure to be real.
+  std::optional<Outcome> runWitness(const proof::Inputs& inputs) {
+    Settings settings = withSample(sampleOf(inputs));
+    const std::optional<model::LoopSkip> skip = model::LoopSkip::of(settings.sample, program_);
+    if (skip) settings.fewestLanes = UINT32_MAX;
+    Outcome outcome = search(settings, witnessEffort);
+    if (!outcome.is(Verdict::Violation)) return std::nullopt;
+    if (!skip) return outcome;
+    outcome.result.violations.resize(1);
+    const Violation& found = outcome.result.violations.front();
+    const SourcePosition foreseen = program_.sourceOf(model::InstructionId{static_cast<uint32_t>(skip->site)});
+    const bool isForeseen = skip->iterations == 0 ? found.kind == ViolationKind::Deadlock
+                                                  : found.locations.size() == 1 &&
+                                                        lineOf(found.locations.front().position) == lineOf(foreseen);
+    return isForeseen ? std::optional(std::move(outcome)) : std::nullopt;
   }
 
   std::optional<Outcome> conclude(const proof::Outcome& proved) {
@@ -322,10 +364,10 @@ class Check {
     return outcome;
   }
 
-  Outcome stopped() {
+  Outcome stopped(const std::string& reason) {
     Workspace workspace(program_, options_);
     ResultBuilder results(workspace);
-    results.noteLimit(limit_);
+    results.noteLimit(reason);
     return {results.conclude(false)};
   }
 
@@ -438,6 +480,7 @@ class Check {
   const OnPoll& poll_;
   Budget budget_;
   std::string limit_;   // of the user's, once one is reached
+  std::string advice_;  // why the proof has failed, and with which ranges it would not
   bool fuses_ = false;  // in all further searches
   Statistics spent_;
   Knowledge known_{program_.rules, options_};

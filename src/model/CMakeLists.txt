@@ -36,6 +36,7 @@ turnstile_library(model
     machine/evaluator.cpp
     machine/instructions.cpp
     machine/interpreter.cpp
+    machine/loop_skip.cpp
     machine/machine.cpp
     machine/memory/accesses.cpp
     machine/memory/atomics.cpp

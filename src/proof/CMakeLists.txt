@@ -1,5 +1,6 @@
 turnstile_library(proof
   SOURCES
+    advice.cpp
     conflicts.cpp
     execution/cases.cpp
     execution/collectives.cpp
@@ -16,12 +17,15 @@ turnstile_library(proof
     memory/initialization.cpp
     memory/memory.cpp
     memory/store.cpp
+    memory/tables.cpp
     oracle.cpp
     proof.cpp
+    skipping.cpp
     terms/formulas.cpp
     terms/guards.cpp
     terms/integers.cpp
     terms/polynomials.cpp
     terms/symbol.cpp
+    terms/thread_cases.cpp
     witness.cpp
   USES turnstile_model)

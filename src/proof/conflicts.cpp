@@ -1,6 +1,7 @@
 #include "proof/conflicts.h"
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "proof/tuning.h"
@@ -15,7 +16,7 @@ using model::Scope;
 class SecondThread {
  public:
   SecondThread(Formulas& formulas, const Log& log, Scope common, bool allowsSameValue)
-      : formulas_(formulas), common_(common), allowsSameValue_(allowsSameValue) {
+      : formulas_(formulas), common_(common), allowsSameValue_(allowsSameValue), gatherings_(log.gatherings) {
     const Coordinates& where = log.coordinates;
     for (const Term iteration : log.iterations) copy(iteration);
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -43,7 +44,7 @@ class SecondThread {
           formulas_.both(formulas_.equal(mine.offset, offset), formulas_.equal(mine.stored, of(theirs.stored)));
       race = formulas_.both(race, formulas_.no(isSame));
     }
-    return formulas_.both(race, of(theirs.when));
+    return formulas_.all({race, formulas_.no(meetBetween(mine, theirs)), of(theirs.when)});
   }
 
   // Whether this thread, or the generic thread itself in any iteration, relies on a write's bytes being read-only.
@@ -67,9 +68,21 @@ class SecondThread {
     return formulas_.both(isSamePhase, formulas_.implies(isInSameWarp_, formulas_.equal(mine.warp, of(theirs.warp))));
   }
 
+  // Whether the two are lanes of a warp in lockstep, and both get to some place after one access and before the other.
+  Term meetBetween(const Access& mine, const Access& theirs) {
+    Term meet = formulas_.truth(false);
+    if (common_ != Scope::Block || !mine.gatherings || !theirs.gatherings) return meet;
+    const auto [first, last] = std::minmax(*mine.gatherings, *theirs.gatherings);
+    const std::span between = gatherings_.subspan(first, last - first);
+    for (const Term guard : std::set(between.begin(), between.end()))
+      meet = formulas_.either(meet, formulas_.both(guard, of(guard)));
+    return formulas_.both(isInSameWarp_, meet);
+  }
+
   Formulas& formulas_;
   Scope common_;
   bool allowsSameValue_;
+  std::span<const Term> gatherings_;
   Renaming renaming_;
   Term exists_ = formulas_.truth(false);
   Term isInSameWarp_{};
@@ -78,12 +91,13 @@ class SecondThread {
 // By region, writes first. Accesses that differ only in their guards count as one.
 std::map<uint32_t, std::vector<Access>> distinctAccesses(Formulas& formulas, const Log& log, bool byValue) {
   std::map<uint32_t, std::vector<Access>> regions;
-  std::map<std::tuple<uint32_t, Term, uint32_t, model::AccessMode, Term, Term, Term>, size_t> places;
+  std::map<std::tuple<uint32_t, Term, uint32_t, model::AccessMode, Term, Term, Term, std::optional<size_t>>, size_t>
+      places;
   for (const Access& access : log.accesses) {
     std::vector<Access>& accesses = regions[access.region];
     const auto [place, isNew] =
         places.try_emplace({access.region, access.offset, access.size, access.mode, access.phase.block,
-                            access.phase.warp, byValue ? access.stored : noTerm},
+                            access.phase.warp, byValue ? access.stored : noTerm, access.gatherings},
                            accesses.size());
     if (isNew) accesses.push_back(access);
     accesses[place->second].when = formulas.either(accesses[place->second].when, access.when);

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,20 +22,35 @@ struct Phase {
   friend bool operator==(const Phase&, const Phase&) = default;
 };
 
+// Of a launch, in 64 bits.
+struct Shape {
+  std::array<Term, 3> grid{};
+  std::array<Term, 3> block{};
+
+  friend bool operator==(const Shape&, const Shape&) = default;
+};
+
 struct Coordinates {
+  // Both at most. Where a size is a term, the thread exists only if it lies within that.
   model::Extents blockSize{1, 1, 1};
-  model::Extents gridSize{1, 1, 1};  // at most
+  model::Extents gridSize{1, 1, 1};
   uint32_t warpSize = 1;
   // Variables, or zero along an axis of size 1.
   std::array<Term, 3> thread{};
   std::array<Term, 3> block{};
   Term rank{};
   Term warp{};
-  Term globalRank{};
+  Term globalRank{};  // if the sizes are constant
+  Shape shape;
+  Term blockThreads{};
+  Term isInBlock{};
+  Term isInGrid{};
 
   [[nodiscard]] uint64_t threadsInBlock() const { return uint64_t{blockSize[0]} * blockSize[1] * blockSize[2]; }
   [[nodiscard]] uint64_t blocks() const { return uint64_t{gridSize[0]} * gridSize[1] * gridSize[2]; }
 };
+
+struct CountedLoop;
 
 // The proof must show that `failure` cannot hold.
 struct Obligation {
@@ -55,6 +73,7 @@ struct Access {
   Phase phase;
   Term stored{};  // by a plain write
   uint32_t site = 0;
+  std::optional<size_t> gatherings;  // how many come before it, if lockstep can order it
 
   [[nodiscard]] bool writes() const { return !model::onlyReads(mode.kind); }
   [[nodiscard]] bool isAtomic() const { return model::isAtomic(mode.kind); }
@@ -81,6 +100,9 @@ struct Log {
   std::vector<Access> accesses;
   std::vector<Access> readOnly;  // bytes that no thread of the launch may write
   std::vector<Extent> extents;
+  std::vector<std::shared_ptr<const CountedLoop>> countedLoops;
+  std::vector<Term> gatherings;  // the guards of the places outside summarised loops at which lanes meet in lockstep
+  std::map<uint32_t, uint32_t> visits;  // by the head of a loop: how often the run has come to it, outside trials
 
   [[nodiscard]] bool hasWrites() const { return std::ranges::any_of(accesses, &Access::writes); }
   [[nodiscard]] Term assumedOf(Formulas& formulas, Term globalRank) const {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "proof/terms/integers.h"
+#include "proof/terms/thread_cases.h"
 #include "proof/tuning.h"
 #include "prover/terms/restatement.h"
 
@@ -85,7 +86,7 @@ prover::Solver::Result Oracle::solveAsBits(const Question& question, std::span<c
 }
 
 prover::Solver::Result Oracle::solveAsIntegers(const Question& question, std::span<const Term> wanted, uint64_t ticks) {
-  Integers integers(formulas_);
+  Integers integers(formulas_, tuning::maxMonomials);
   std::vector<prover::Fact> facts;
   facts.reserve(question.conditions.size());
   for (const Term condition : question.conditions) facts.push_back(prover::factThat(integers.conditionFor(condition)));
@@ -140,12 +141,22 @@ bool Oracle::refutesAtOnce(Term condition) {
              .isSatisfiable == Answer::No;
 }
 
+bool Oracle::hasRefuted(Term condition) const {
+  const auto known = answers_.find(condition);
+  return formulas_.isFalse(condition) || (known != answers_.end() && known->second == Answer::No);
+}
+
 Answer Oracle::isPossible(Term condition) {
   ++questions_;
   if (formulas_.isFalse(condition)) return Answer::No;
   const auto [entry, isNew] = answers_.try_emplace(condition, Answer::Unknown);
   if (!isNew) return entry->second;
-  const Question simple = plain(condition);
+  Question simple = plain(condition);
+  if (const Term cases = byThreads(formulas_, condition, simple.variables, [this] { announce_(0); });
+      cases != condition) {
+    if (formulas_.isFalse(cases)) return entry->second = Answer::No;
+    simple = plain(condition = cases);
+  }
   entry->second = solve(simple).isSatisfiable;
   if (entry->second != Answer::Yes) return entry->second;
   const Question full = completed(condition);

@@ -32,6 +32,8 @@ class Oracle {
   Oracle(Formulas& formulas, int rounds, std::function<bool()> isStopped, std::function<void(uint64_t)> announce);
 
   Answer isPossible(Term condition);
+  // Whether isPossible has said no, or would at once.
+  [[nodiscard]] bool hasRefuted(Term condition) const;
   // Whether a very short try shows that it cannot hold. Nothing is announced.
   bool refutesAtOnce(Term condition);
   // With the facts that make applications functions, as far as they are few.

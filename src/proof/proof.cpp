@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "proof/advice.h"
 #include "proof/conflicts.h"
 #include "proof/extents.h"
+#include "proof/skipping.h"
 #include "proof/tuning.h"
-#include "proof/witness.h"
 
 namespace turnstile::proof {
 namespace {
@@ -23,6 +24,8 @@ struct Try {
   bool isHopeless = false;  // however long the solver is given
   bool tookShortcut = false;
   bool hasInputsToSplit = false;
+  bool hasOpenBlock = false;
+  bool couldTabulate = false;
 };
 
 // One way through the host's code.
@@ -33,7 +36,7 @@ class Case {
         try_(attempt),
         outcome_(attempt.outcome),
         oracle_(formulas_, attempt.rounds, task.isStopped, [this](uint64_t more) { announce(more); }),
-        run_(task, attempt.tactic, formulas_, route, [this] { announce(0); }) {}
+        run_(task, attempt.tactic, formulas_, oracle_, route, [this] { announce(0); }) {}
 
   Case(const Case&) = delete;
   Case& operator=(const Case&) = delete;
@@ -57,6 +60,7 @@ class Case {
       noteObstacle(run_.site(), obstacle.what());
       kind = Kind::Open;
     }
+    try_.hasOpenBlock |= run_.hasOpenBlock();
     try_.tookShortcut |= run_.tookShortcut();
     try_.hasInputsToSplit |= run_.hasInputsToSplit();
     return kind;
@@ -72,11 +76,13 @@ class Case {
     Term assumed = log.assumed;
     for (const bool isLast : {false, true}) {
       Renaming renaming;
-      for (const auto& variables : {log.coordinates.thread, log.coordinates.block}) {
-        for (const Term variable : variables) {
-          const auto highest = static_cast<uint64_t>(formulas_.rangeOf(variable, Signedness::Unsigned).high);
-          formulas_.rename(renaming, variable, formulas_.number(formulas_.widthOf(variable), isLast ? highest : 0));
-        }
+      const auto place = [&](Term variable, Term size) {
+        const Term last = formulas_.subtract(size, formulas_.word(1));
+        formulas_.rename(renaming, variable, formulas_.fitTo(variable, isLast ? last : formulas_.word(0)));
+      };
+      for (size_t axis = 0; axis < 3; ++axis) {
+        place(log.coordinates.thread[axis], log.coordinates.shape.block[axis]);
+        place(log.coordinates.block[axis], log.coordinates.shape.grid[axis]);
       }
       assumed = formulas_.both(assumed, formulas_.substitute(log.assumed, renaming));
     }
@@ -108,9 +114,9 @@ class Case {
   // error, such as a launch of no blocks, so the inputs of this case are tried too.
   Kind judgeUpTo(const std::string& obstacle) {
     noteObstacle(run_.site(), obstacle);
-    try_.isHopeless = true;
+    try_.isHopeless = isStopped_ = true;
     if (judge() == Kind::Refuted) return Kind::Refuted;
-    if (!task_.confirms || !task_.program.rules.mustLaunch) return Kind::Open;
+    if (!looksForFaults() || !task_.program.rules.mustLaunch) return Kind::Open;
     const std::optional<Inputs> inputs = findWitness(formulas_, oracle_, run_, run_.log().assumed, noTerm);
     return inputs && task_.confirms(*inputs) ? Kind::Refuted : Kind::Open;
   }
@@ -147,62 +153,85 @@ class Case {
     return inputs && task_.confirms(*inputs);
   }
 
-  std::string adviceOn(const Obligation& obligation) {
-    std::string ranges;
-    for (const Term variable : oracle_.completed(obligation.failure).variables) {
-      const std::string& name = formulas_.table().nameOf(variable);
-      const auto input = std::ranges::find(task_.program.inputs, name, &InputValue::name);
-      if (input != task_.program.inputs.end() && input->value == "any" &&
-          run_.inputs().at(variable).kind == model::Type::Kind::Bits && formulas_.widthOf(variable) >= 16) {
-        ranges += " --arg " + name + "=0.." + std::to_string(smallInput);
-      }
+  // With a block of open size, the sizes are tried one by one instead, so that the smallest that fails is found.
+  [[nodiscard]] bool looksForFaults() const { return task_.confirms && !run_.hasOpenBlock(); }
+
+  std::vector<Obligation> obligations() {
+    std::vector<Obligation> all = conflictObligations(formulas_, run_.log(), task_.options.allow.sameValueWrites);
+    all.insert(all.begin(), run_.log().obligations.begin(), run_.log().obligations.end());
+    all.insert(all.end(), run_.log().startObligations.begin(), run_.log().startObligations.end());
+    return all;
+  }
+
+  bool restsOnSharedData(Term failure) {
+    return std::ranges::any_of(oracle_.completed(failure).variables, [&](Term variable) {
+      const Application* applied = formulas_.applicationOf(variable);
+      return applied != nullptr && run_.store().couldTabulate(applied->function);
+    });
+  }
+
+  Term failureOf(const Obligation& obligation) {
+    if (!obligation.isAboutSmallInputs) return obligation.failure;
+    return formulas_.both(obligation.failure, areInputsSmall(formulas_, run_, oracle_.completed(obligation.failure)));
+  }
+
+  void advise(std::span<const Obligation> obligations) {
+    if (isStopped_) return;
+    std::vector<Term> failures;
+    for (const Obligation& obligation : obligations) {
+      if (const Term failure = failureOf(obligation); !oracle_.hasRefuted(failure)) failures.push_back(failure);
     }
-    return ranges.empty() || !needsLargeInputs(obligation) ? ""
-                                                           : ", but only with large or negative inputs; try" + ranges;
+    outcome_.advice = widestRanges(formulas_, oracle_, run_, std::move(failures));
+    const auto isLong = [&](Term count) { return formulas_.highestOf(count) > tuning::mostIterationsSearched; };
+    const auto isWide = [&](Term count) { return isLong(count) && !formulas_.valueOf(count); };
+    outcome_.isBeyondSearch =
+        !outcome_.advice.empty() && (std::ranges::any_of(run_.log().iterations, isLong) ||
+                                     std::ranges::any_of(run_.log().coordinates.shape.grid, isWide));
   }
 
   Kind judge() {
-    std::vector<Obligation> obligations =
-        conflictObligations(formulas_, run_.log(), task_.options.allow.sameValueWrites);
-    obligations.insert(obligations.begin(), run_.log().obligations.begin(), run_.log().obligations.end());
-    obligations.insert(obligations.end(), run_.log().startObligations.begin(), run_.log().startObligations.end());
+    const std::vector<Obligation> all = obligations();
     std::set<std::pair<uint32_t, std::string>> failed;
     std::set<uint32_t> excused;
-    for (Obligation& obligation : obligations) {
+    bool needsAdvice = false;
+    for (Obligation obligation : all) {
       if (failed.contains({obligation.site, obligation.message})) continue;
-      if (obligation.isAboutSmallInputs)
-        obligation.failure =
-            formulas_.both(obligation.failure, areInputsSmall(formulas_, run_, oracle_.completed(obligation.failure)));
+      obligation.failure = failureOf(obligation);
       const Answer answer = oracle_.isPossible(obligation.failure);
       if (answer == Answer::No) continue;
-      if (!task_.confirms) {
+      if (!looksForFaults()) {
         try_.isHopeless = true;
+        try_.couldTabulate |= restsOnSharedData(obligation.failure);
         return Kind::Open;
       }
       if (answer == Answer::Yes && !obligation.proviso.empty() && needsLargeInputs(obligation)) {
         if (excused.size() < tuning::maxWitnesses && excused.insert(obligation.site).second && failsSoon(obligation))
           return Kind::Refuted;
         if (try_.proviso.empty())
-          try_.proviso =
-              "no violation is possible as long as " + obligation.proviso + ". That can fail" + adviceOn(obligation);
+          try_.proviso = "no violation is possible as long as " + obligation.proviso + ". That can fail";
+        needsAdvice = true;
         continue;
       }
       if (answer == Answer::Unknown) announce(0);
       if (failed.empty())
-        noteObstacle(obligation.site,
-                     obligation.message + (answer == Answer::Yes ? adviceOn(obligation) : ", as far as Z3 can tell"));
+        noteObstacle(obligation.site, obligation.message + (answer == Answer::Yes ? "" : ", as far as Z3 can tell"));
       if (answer == Answer::Unknown && try_.rounds == Oracle::fewRounds) return Kind::Open;
       if (answer == Answer::Yes) {
         const std::optional<Inputs> inputs =
             findWitness(formulas_, oracle_, run_, obligation.failure, obligation.offset);
         if (inputs && task_.confirms(*inputs)) return Kind::Refuted;
         try_.isHopeless |= inputs.has_value();
+        try_.couldTabulate |= restsOnSharedData(obligation.failure);
       }
+      needsAdvice = true;
       failed.emplace(obligation.site, obligation.message);
       if (failed.size() == tuning::maxWitnesses) break;
     }
     for (const std::string& assumption : run_.assumptions()) noteAssumption(assumption);
-    return failed.empty() ? Kind::Proved : Kind::Open;
+    if (needsAdvice) advise(all);
+    if (!failed.empty()) return Kind::Open;
+    return needsAdvice && !isStopped_ && confirmLateViolation(formulas_, oracle_, run_, task_) ? Kind::Refuted
+                                                                                               : Kind::Proved;
   }
 
   const Task& task_;
@@ -211,6 +240,7 @@ class Case {
   Formulas formulas_;
   Oracle oracle_;
   Executor run_;
+  bool isStopped_ = false;  // at an obstacle
 };
 
 void pursue(const Task& task, Try& attempt) try {
@@ -232,20 +262,32 @@ void pursue(const Task& task, Try& attempt) try {
 
 // Each tactic that could make a difference gets a short turn, and then a long one if only the solver was in its way.
 Outcome prove(const Task& task) {
-  std::vector<Try> tries = {{.tactic = {.takesShortcuts = true}}};
+  std::vector<Try> tries = {{.tactic = {.takesShortcuts = true, .opensBlock = true}}};
   Outcome outcome;
-  for (size_t next = 0; next < tries.size() && outcome.kind == Kind::Open; ++next) {
+  for (size_t next = 0, first = 0; next < tries.size() && outcome.kind == Kind::Open; ++next) {
     Try attempt = tries[next];
     attempt.outcome = {.mayBeVacuous = true, .stats = outcome.stats, .ticks = outcome.ticks};
     pursue(task, attempt);
+    const bool isUndecided = attempt.outcome.kind == Kind::Open || attempt.outcome.kind == Kind::Unfinished;
     if (attempt.outcome.kind == Kind::Proved) {
       attempt.outcome.obstacle = attempt.proviso;
-    } else if (attempt.outcome.obstacle.empty()) {
+    } else if (isUndecided &&
+               (attempt.outcome.obstacle.empty() || (attempt.outcome.advice.empty() && !outcome.advice.empty()))) {
       attempt.outcome.obstacle = outcome.obstacle;
+      attempt.outcome.advice = outcome.advice;
+      attempt.outcome.isBeyondSearch = outcome.isBeyondSearch;
     }
     outcome = attempt.outcome;
-    if (next == 0 && attempt.tookShortcut) tries.emplace_back();
-    if (next == 0 && attempt.hasInputsToSplit) tries.push_back({{.takesShortcuts = true, .splitsInputs = true}});
+    if (attempt.hasOpenBlock) {
+      tries.push_back({{.takesShortcuts = true}});
+      first = next + 1;
+      continue;
+    }
+    if (next == first && task.options.allow.warpLockstep)
+      tries.push_back({{.takesShortcuts = true, .usesLockstep = true}});
+    if (next == first && attempt.tookShortcut && !outcome.isBeyondSearch) tries.emplace_back();
+    if (next == first && attempt.hasInputsToSplit) tries.push_back({{.takesShortcuts = true, .splitsInputs = true}});
+    if (next == first && attempt.couldTabulate) tries.push_back({{.takesShortcuts = true, .tabulates = true}});
     if (attempt.rounds == Oracle::fewRounds && !attempt.isHopeless)
       tries.push_back({.tactic = attempt.tactic, .rounds = Oracle::manyRounds});
   }

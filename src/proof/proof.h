@@ -34,10 +34,19 @@ struct Task {
   }
 };
 
+// A flag that gives an argument a range, or else the grid.
+struct Narrowing {
+  std::string argument;
+  std::string flag;
+};
+
 struct Outcome {
   enum class Kind : uint8_t { Proved, Refuted, Open, Unfinished };
   Kind kind = Kind::Open;
   std::string obstacle;  // if it is open, or proved only up to where a counter wraps round
+  // With all of these the proof would finish. If it is refuted, they leave out the late violation that was shown.
+  std::vector<Narrowing> advice;
+  bool isBeyondSearch = false;  // the inputs that the advice leaves out lead to too many iterations or blocks
   std::vector<std::string> assumptions;
   // A proof is vacuous unless some execution meets the program's assumptions. If that is not certain, these may.
   bool mayBeVacuous = false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/machine/data/sample.h"
 #include "model/state/pointer.h"
@@ -36,8 +37,11 @@ void describeBuffer(const model::Variable& buffer, const std::map<uint64_t, uint
 
 class Finder {
  public:
-  Finder(Formulas& formulas, Oracle& oracle, const Executor& run, Term condition)
-      : formulas_(formulas), oracle_(oracle), run_(run), question_(oracle.mostExact(condition)) {
+  Finder(Formulas& formulas, Oracle& oracle, const Executor& run, Term condition, std::span<const Term> terms = {})
+      : formulas_(formulas), oracle_(oracle), run_(run), question_(oracle.mostExact(condition)), terms_(terms) {
+    for (const Term term : terms)
+      std::ranges::copy(formulas.table().variablesOf(term),
+                        std::inserter(question_.variables, question_.variables.end()));
     for (const Term variable : question_.variables) {
       const Application* applied = formulas.applicationOf(variable);
       if (applied != nullptr && run.store().inputReads().contains(applied->function)) reads_.push_back(variable);
@@ -48,6 +52,7 @@ class Finder {
   }
 
   void shrink(Term offset) {
+    for (const Term blocks : run_.log().coordinates.shape.grid) preferLeast(blocks);
     std::vector<Term> offsets;
     if (offset != noTerm) offsets.push_back(offset);
     for (const Term read : reads_) offsets.push_back(offsetOf(read));
@@ -70,6 +75,7 @@ class Finder {
     std::vector<Term> wanted = scalars_;
     for (const Term read : reads_) wanted.insert(wanted.end(), {read, offsetOf(read)});
     for (const Term element : elements_) wanted.insert(wanted.end(), {element, offsetOf(element)});
+    wanted.insert(wanted.end(), terms_.begin(), terms_.end());
     const prover::Solver::Result result = oracle_.solve(question_, wanted);
     if (result.isSatisfiable != Answer::Yes || result.values.size() < wanted.size()) return std::nullopt;
     auto next = result.values.begin();
@@ -78,8 +84,12 @@ class Finder {
     for (const InputValue& input : run_.program().inputs) {
       if (input.value == "any") inputs.emplace(input.name, "0");
     }
-    for (const Term scalar : scalars_)
-      inputs[formulas_.table().nameOf(scalar)] = textOf(take(), run_.inputs().at(scalar));
+    for (const Term scalar : scalars_) {
+      const std::string& name = formulas_.table().nameOf(scalar);
+      const auto open = std::ranges::find(run_.program().openInputs, name, &model::OpenInput::name);
+      const bool isUnsigned = open != run_.program().openInputs.end() && !open->isSigned && !open->isFloat;
+      inputs[name] = isUnsigned ? fmt::to_string(take()) : textOf(take(), run_.inputs().at(scalar));
+    }
     std::map<const model::Variable*, std::map<uint64_t, uint8_t>> buffers;
     for (const Term read : reads_) {
       const uint64_t bits = take();
@@ -93,10 +103,30 @@ class Finder {
       const uint64_t bits = take();
       inputs[fmt::format("{}[{}]", array.name, take())] = textOf(bits, array.type);
     }
+    while (values_.size() < terms_.size()) values_.push_back(take());
     return inputs;
   }
 
+  [[nodiscard]] const std::vector<uint64_t>& values() const { return values_; }
+
  private:
+  // Its variables are bounded by premises, so they are in the question.
+  void preferLeast(Term term) {
+    const Range range = formulas_.rangeOf(term, Signedness::Unsigned);
+    auto low = static_cast<uint64_t>(range.low);
+    auto high = static_cast<uint64_t>(range.high);
+    // Doubles until that is enough, and then halves.
+    for (bool isEnough = false; low < high;) {
+      const uint64_t tried = isEnough ? std::midpoint(low, high) : std::min(2 * low, high - 1);
+      question_.conditions.push_back(formulas_.atMost(term, tried));
+      const Answer answer = oracle_.solve(question_, {}, Oracle::fewRounds).isSatisfiable;
+      if (answer != Answer::Yes) question_.conditions.pop_back();
+      if (answer == Answer::Unknown) return;
+      isEnough |= answer == Answer::Yes;
+      answer == Answer::Yes ? high = tried : low = tried + 1;
+    }
+  }
+
   [[nodiscard]] Term offsetOf(Term read) const { return formulas_.applicationOf(read)->arguments.front(); }
   [[nodiscard]] const model::Variable& bufferOf(Term read) const {
     return *run_.store().inputReads().at(formulas_.applicationOf(read)->function);
@@ -122,6 +152,8 @@ class Finder {
   Oracle& oracle_;
   const Executor& run_;
   Oracle::Question question_;
+  std::span<const Term> terms_;
+  std::vector<uint64_t> values_;
   std::vector<Term> scalars_;
   std::vector<Term> reads_;
   std::vector<Term> elements_;  // of input arrays
@@ -135,6 +167,15 @@ std::optional<Inputs> findWitness(Formulas& formulas, Oracle& oracle, const Exec
   Finder finder(formulas, oracle, run, condition);
   finder.shrink(offset);
   return finder.inputs();
+}
+
+std::optional<Inputs> findWitness(Formulas& formulas, Oracle& oracle, const Executor& run, Term condition,
+                                  std::span<const Term> terms, std::vector<uint64_t>& values) {
+  Finder finder(formulas, oracle, run, condition, terms);
+  finder.shrink(noTerm);
+  std::optional<Inputs> inputs = finder.inputs();
+  values = finder.values();
+  return inputs;
 }
 
 Term areInputsSmall(Formulas& formulas, const Executor& run, const Oracle::Question& question) {

@@ -11,6 +11,9 @@ namespace turnstile::proof {
 
 // Small values and short loops are preferred. `offset` is that of an access, or none.
 std::optional<Inputs> findWitness(Formulas& formulas, Oracle& oracle, const Executor& run, Term condition, Term offset);
+// Also gives the values that some terms then have.
+std::optional<Inputs> findWitness(Formulas& formulas, Oracle& oracle, const Executor& run, Term condition,
+                                  std::span<const Term> terms, std::vector<uint64_t>& values);
 
 inline constexpr uint64_t smallInput = 1 << 12;
 // The condition that each input in the question is small, if its range allows that.

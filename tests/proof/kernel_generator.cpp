@@ -10,7 +10,8 @@
 namespace turnstile::proof {
 namespace {
 
-constexpr int maxNesting = 9;
+constexpr int maxNesting = 10;
+constexpr uint64_t mostThreads = 20;  // enough sizes for the proof to take them at once
 
 // A `$` and a letter stand for any of that letter's texts. Where nesting runs out, the first is taken.
 const std::map<char, std::vector<std::string_view>>& grammar() {
@@ -62,6 +63,26 @@ const std::map<char, std::vector<std::string_view>>& grammar() {
        {"for (int i = 0; i < 4; ++i) own[i] = i;", "for (int i = 0; i < 4; ++i) own[i] = 0;",
         "for (int i = 0; i < n + 2 + $K; ++i) if (i < 4) own[i] = 1;"}},
       {'T', {"$S", "$L { $I }", "$L { $I }", "$L { $I } $S", "$S $L { $I }"}},
+      {'U', {"$T", "$T", "$T", "$T", "$X"}},
+      // Scans, and what is done with their results
+      {'X',
+       {"s[t] = $Y; for (int d = 1; d < T; d *= 2) { $B a = $D ? s[t - d] : 0; $B s[t] += a; } $Z",
+        "front[t] = $Y; for (int d = 1; d < T; d *= 2) { $B back[t] = front[t] + ($D ? front[t - d] : 0); swap(front, "
+        "back); } s[t] = front[t]; $Z"}},
+      {'Y', {"(in[t] > 0)", "(in[t] > 0)", "1", "(in[t] > 0) * (m + 1)", "(in[t] > 0) - (t == m && n == $K)"}},
+      {'D', {"t >= d", "t >= d", "t >= d", "t > d", "t >= d && (t != m || n != $K)"}},
+      {'Z',
+       {"if (in[t] > 0) out[100 + 64 * blockIdx.x + s[t]] = 1;", "out[100 + 64 * blockIdx.x + s[t]] = 1;",
+        "$B assert(s[t] <= s[T - 1]);", "$B if (n == $K) own[s[T - 1]] = 1;"}},
+      // Loops that wrap
+      {'F', {"int i = t", "unsigned i = t", "int i = t - 5", "int i = m"}},
+      {'G', {"i < n", "i < n", "i <= n", "i < (unsigned)n", "i + 1 < n", "i < n && a != 9000", "i < (size_t)n"}},
+      {'H', {"1 << 24", "3 << 23", "(1 << 24) + 1", "(m + 1) << 23", "(1 << 24) + 2"}},
+      {'J',
+       {"own[i >> 29] = 1;", "own[(i >> 29) & 3] = 1;", "a += 3; own[a / 100] = 1;",
+        "a += own[0]; own[a / 999] = i & 1;", "if (i < 0) break;", "if (i < 0) continue; own[i >> 29] = 1;",
+        "assert(i != -1 << 31);", "__syncthreads(); $J", "if (own[1] == 0) own[i >> 29] = 1; own[1] = i > 1 << 28;",
+        "$J $J"}},
   };
   return rules;
 }
@@ -88,12 +109,18 @@ GeneratedKernel generateKernel(uint32_t seed) {
   GeneratedKernel kernel;
   kernel.launch = {
       .grid = std::to_string(blocks), .block = std::to_string(threads), .arguments = {{"n", "0..12"}, {"m", "0..3"}}};
+  kernel.provedLaunch = kernel.launch;
+  if (random() % 3 == 0) kernel.provedLaunch.grid = random() % 2 == 0 ? "any" : "1..20";
+  if (random() % 4 == 0) kernel.provedLaunch.block = fmt::format("2..{}", mostThreads);
   kernel.options.allow.sameValueWrites = random() % 4 == 0;
-  kernel.source = fmt::format("constexpr int T = {}, G = {};\n", threads, threads * blocks) + expand(R"(
+  kernel.options.allow.warpLockstep = random() % 6 == 0;
+  const bool isBlockOpen = kernel.provedLaunch.block != kernel.launch.block;
+  kernel.source = fmt::format("constexpr int MOST = {};\n", isBlockOpen ? mostThreads : threads) + expand(R"(
     __device__ int counter;
     #define swap(x, y) { int* held = x; x = y; y = held; }
     __global__ void generated(const int* in, int* out, int n, int m) {
-      __shared__ int s[8 * T], spare[T];
+      __shared__ int s[8 * MOST], spare[MOST];
+      const int T = blockDim.x, G = gridDim.x * T;
       int own[4], *front = s, *back = spare;
       const int t = threadIdx.x, g = blockIdx.x * T + t, i = 0;
       int a = 0, b = t, c = m, flip = 0;
@@ -101,10 +128,23 @@ GeneratedKernel generateKernel(uint32_t seed) {
       $O
       out[g] = spare[t] = 0;
       __syncthreads();
-      $T
+      $U
       $Q
     })",
-                                                                                                     random, 0);
+                                                                                                          random, 0);
+  return kernel;
+}
+
+GeneratedKernel generateWrappingLoop(uint32_t seed) {
+  std::mt19937 random(seed);
+  GeneratedKernel kernel{.launch = {.grid = "1", .block = "2", .arguments = {{"m", "0..3"}}}};
+  kernel.source = expand(R"(
+    __global__ void generated(int n, int m) {
+      const int t = threadIdx.x;
+      int own[4] = {}, a = 0;
+      for ($F; $G; i += $H) { $J }
+    })",
+                         random, 0);
   return kernel;
 }
 

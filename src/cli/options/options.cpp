@@ -113,7 +113,7 @@ void addKernelOptions(Table& table, Request& request) {
   frontend::KernelRequest& kernel = request.source.kernel;
   table.value("--kernel", "NAME", "This kernel, perhaps with template arguments (default: each)", commands,
               [&](auto& text) { kernel.name = text; });
-  table.value("--grid", "X[,Y[,Z]]", "Blocks, or work-groups; each may be a range LO..HI", commands,
+  table.value("--grid", "X[,Y[,Z]]", "Blocks, or work-groups; each may be a range LO..HI, or any", commands,
               [&](auto& text) { kernel.grid = text; });
   table.value("--block", "X[,Y[,Z]]", "Threads in each block, likewise", commands,
               [&](auto& text) { kernel.block = text; });

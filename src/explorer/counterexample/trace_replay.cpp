@@ -11,6 +11,7 @@
 #include "explorer/search/enabled_threads.h"
 #include "explorer/tuning.h"
 #include "model/machine/interruptions.h"
+#include "model/machine/loop_skip.h"
 
 namespace turnstile::explorer {
 namespace {
@@ -251,6 +252,8 @@ Result play(const model::Program& program, const Options& options, const Trace& 
   Workspace workspace(program, reduced, trace.sample ? model::Data::Sampled : model::Data::Symbolic,
                       trace.sample.value_or(model::Sample()));
   workspace.settings.fuses = trace.values.contains(model::fusingInput);
+  if (const auto skip = trace.values.find(model::skipInput); skip != trace.values.end())
+    workspace.settings.sample.given.insert(*skip);
   // There is no later pass, so all that a pass might learn is turned on. Atomic sections must be scheduling points,
   // since only there is a false guard tried again.
   workspace.schedulingPoints.watchAll();

@@ -1,5 +1,6 @@
 turnstile_llvm_library(harness
   SOURCES
+    address_order.cpp
     annotations.cpp
     argument_values.cpp
     clusters.cpp
@@ -10,6 +11,7 @@ turnstile_llvm_library(harness
     host_function.cpp
     kernel_arguments.cpp
     kernel_comparison.cpp
+    launch_sizes.cpp
     lone_kernels.cpp
     lone_launch.cpp
     parameter_matching.cpp

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "frontend/harness/address_order.h"
 #include "frontend/harness/annotations.h"
 #include "frontend/harness/kernel_arguments.h"
 #include "model/input_error.h"
@@ -16,57 +17,6 @@ namespace turnstile::frontend::ir {
 namespace {
 
 using model::InputError;
-
-constexpr uint64_t maxExtent = uint64_t{1} << 30;
-constexpr uint64_t usualBlockLimit = 1024;
-
-struct Extent {
-  std::string name;
-  uint64_t low = 1;
-  uint64_t high = 1;
-};
-
-using Extents = std::vector<Extent>;
-
-Extents parseExtents(const std::string& option, std::string_view whole) {
-  Extents extents;
-  std::string_view rest = whole;
-  for (bool hasMore = true; hasMore;) {
-    const std::string_view text = rest.substr(0, rest.find(','));
-    hasMore = text.size() < rest.size();
-    rest.remove_prefix(std::min(text.size() + 1, rest.size()));
-    const auto range = parseRange(text, {.type = types::i64});
-    if (extents.size() == 3 || !range || range->first == 0) {
-      throw InputError(
-          fmt::format("--{} needs X[,Y[,Z]], each a positive number or a range LO..HI, not `{}`", option, whole));
-    }
-    if (range->second > maxExtent)
-      throw model::Unsupported(fmt::format("not supported: --{} {} makes more than 2^30 threads", option, whole));
-    extents.push_back({fmt::format("{}.{}", option, "xyz"[extents.size()]), range->first, range->second});
-  }
-  return extents;
-}
-
-uint64_t largestProduct(const Extents& extents) {
-  uint64_t product = 1;
-  for (const Extent& extent : extents) product = std::min(product * extent.high, maxExtent);
-  return product;
-}
-
-// A range is an input, so that reports give its value. The search tries the smallest first.
-Operand emitExtent(Emitter& out, const Extent& extent, std::vector<InputValue>& inputs) {
-  if (extent.low == extent.high) return out.word(extent.low);
-  inputs.push_back({extent.name, fmt::format("{}..{}", extent.low, extent.high)});
-  const Scalar wanted = boundedInput(out, extent.name, {.type = types::i64, .kind = DataField::Kind::Signed},
-                                     {{extent.low, extent.high}});
-  const Scalar tried{out.newRegister(), types::i64};
-  const model::Label again = out.newLabel();
-  out.move(tried.operand, out.word(extent.low - 1));
-  out.place(again);
-  out.move(tried.operand, out.apply(Arithmetic::Add, tried, 1).operand);
-  out.jumpUnless(out.test(Comparison::LessEqual, wanted, tried).operand, again);
-  return tried.operand;
-}
 
 }  // namespace
 
@@ -113,36 +63,15 @@ std::vector<size_t> chooseKernels(const SourceRequest& request, const std::vecto
 KernelRequest launchOf(KernelRequest request, const std::vector<NamedKernel>& kernels,
                        const std::vector<size_t>& chosen) {
   const bool isGiven = !request.block.empty();
-  const auto boundsOf = [](const std::string& block) {
-    std::vector<std::pair<uint64_t, uint64_t>> bounds;
-    for (const Extent& extent : parseExtents("block", block)) bounds.emplace_back(extent.low, extent.high);
-    bounds.resize(3, {1, 1});
-    return bounds;
-  };
   if (!isGiven) request.block = kernels[chosen.front()].requiredBlock;
   for (const size_t index : chosen) {
     const NamedKernel& kernel = kernels[index];
     if (!isGiven && kernel.requiredBlock != request.block)
       throw InputError("the kernels require different blocks; choose one with --kernel NAME");
-    if (!kernel.requiredBlock.empty() && boundsOf(kernel.requiredBlock) != boundsOf(request.block))
+    if (!kernel.requiredBlock.empty() && !areSameBlocks(kernel.requiredBlock, request.block))
       throw InputError(fmt::format("{} requires --block {}, not {}", kernel.name, kernel.requiredBlock, request.block));
   }
   return request;
-}
-
-LaunchSizes emitLaunchSizes(Emitter& out, const KernelRequest& request, const std::array<std::string, 2>& prefixes,
-                            std::vector<InputValue>& inputs) {
-  const Extents grid = parseExtents(prefixes[0] + "grid", request.grid);
-  const Extents block = parseExtents(prefixes[1] + "block", request.block);
-  if (largestProduct(block) > usualBlockLimit) {
-    out.program().program().warnings.emplace_back("most devices refuse blocks of more than 1,024 threads");
-  }
-  LaunchSizes sizes{.dimensions = std::max(grid.size(), block.size())};
-  for (size_t axis = 0; axis < 3; ++axis) {
-    sizes.grid.at(axis) = axis < grid.size() ? emitExtent(out, grid[axis], inputs) : out.word(1);
-    sizes.block.at(axis) = axis < block.size() ? emitExtent(out, block[axis], inputs) : out.word(1);
-  }
-  return sizes;
 }
 
 model::Program lowerKernelsAlone(ModuleLowering& device, const std::vector<NamedKernel>& kernels,
@@ -179,13 +108,16 @@ model::Program lowerKernelsAlone(ModuleLowering& device, const std::vector<Named
       ModuleLowering* own = kernels[chosen[i]].device;
       LoneLaunch launch(out, own != nullptr ? *own : device, kernel);
       if (const auto& prepare = kernels[chosen[i]].prepare) prepare(launch);
-      arguments.pass(launch, &sizes);
-      if (llvm::Function* preconditions = preconditionsOf(kernel)) {
-        LoneLaunch assuming = launch;
-        assuming.choose(*preconditions);
-        run(chosen[i], assuming, sizes);
-      }
-      run(chosen[i], launch, sizes);
+      forEachAddressOrder(launch, kernel, kernels[chosen[i]].comparesAddresses, inputs, [&](LoneLaunch& placed) {
+        arguments.pass(placed, &sizes);
+        const LaunchSizes concrete = inRisingOrder(out, sizes);
+        if (llvm::Function* preconditions = preconditionsOf(kernel)) {
+          LoneLaunch assuming = placed;
+          assuming.choose(*preconditions);
+          run(chosen[i], assuming, concrete);
+        }
+        run(chosen[i], placed, concrete);
+      });
       // The executions of the other kernels would hide that this one has none.
       if (chosen.size() > 1 &&
           (lowering.calledNames().contains("__ts_assume") || !request.kernel.assumptions.empty())) {

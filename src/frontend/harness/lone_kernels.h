@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/harness/lone_launch.h"
+#include "frontend/harness/launch_sizes.h"
 
 namespace turnstile::frontend::ir {
 
@@ -16,6 +16,7 @@ struct NamedKernel {
   ModuleLowering* device = nullptr;          // of its module, where the kernels are in several
   std::function<void(LoneLaunch&)> prepare;  // if it is set, it may redefine parameters before they get arguments
   std::string requiredBlock;                 // as --block spells it, if the kernel can be launched with no other
+  bool comparesAddresses = false;            // of different buffers, perhaps, in code that `function` only declares
 };
 
 // Launches the kernel of that index, and waits for it.
@@ -40,10 +41,6 @@ std::vector<size_t> chooseKernels(const SourceRequest& request, const std::vecto
 // The request, with the block that the chosen kernels require. Throws model::InputError if that is not one block.
 KernelRequest launchOf(KernelRequest request, const std::vector<NamedKernel>& kernels,
                        const std::vector<size_t>& chosen);
-
-// A range becomes one of `inputs`, whose name starts with the prefix for the grid or the block.
-LaunchSizes emitLaunchSizes(Emitter& out, const KernelRequest& request, const std::array<std::string, 2>& prefixes,
-                            std::vector<InputValue>& inputs);
 
 // Checks those of the kernels that the request names, or else each of them. Finishes the lowering.
 model::Program lowerKernelsAlone(ModuleLowering& device, const std::vector<NamedKernel>& kernels,

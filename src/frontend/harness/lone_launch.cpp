@@ -227,11 +227,22 @@ model::Variable LoneLaunch::bufferVariable(size_t parameter) {
           .scalars = scalarsOf(described.pointee)};
 }
 
+void LoneLaunch::orderBuffers(const std::vector<size_t>& parameters) {
+  model::ProgramBuilder& builder = out_->program();
+  for (const size_t parameter : parameters)
+    reserved_[parameter] = builder.global({.variable = builder.variable({}), .isArgument = true});
+}
+
 Operand LoneLaunch::passGlobal(size_t parameter, model::Variable variable, model::Global global) {
   model::ProgramBuilder& builder = out_->program();
   global.variable = builder.variable(std::move(variable));
   global.isArgument = true;
-  const Operand buffer = builder.address(buffers_[parameter] = builder.global(std::move(global)));
+  if (const auto reserved = reserved_.extract(parameter)) {
+    builder.program().globals[raw(buffers_[parameter] = reserved.mapped())] = std::move(global);
+  } else {
+    buffers_[parameter] = builder.global(std::move(global));
+  }
+  const Operand buffer = builder.address(bufferOf(parameter));
   set(parameter, {buffer, types::pointer});
   return buffer;
 }

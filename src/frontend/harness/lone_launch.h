@@ -49,6 +49,9 @@ class LoneLaunch {
   // Later launches run this function, which has the same parameters.
   void choose(llvm::Function& kernel);
 
+  // The buffers that these parameters get later will have rising addresses.
+  void orderBuffers(const std::vector<size_t>& parameters);
+
   // Arguments start uninitialised. A local buffer's is its size in bytes.
   void set(size_t parameter, Scalar value, uint64_t offset = 0);
   Scalar get(size_t parameter, model::Type type, uint64_t offset);
@@ -88,6 +91,7 @@ class LoneLaunch {
   std::vector<KernelParameter> parameters_;
   std::vector<Place> places_;  // of each parameter
   std::map<size_t, model::GlobalId> buffers_;
+  std::map<size_t, model::GlobalId> reserved_;  // by orderBuffers
   ModuleLowering* device_;
   llvm::Function* function_;
   uint64_t kernel_ = 0;

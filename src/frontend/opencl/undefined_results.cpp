@@ -5,7 +5,7 @@
 // only makes the result uninitialised, since kernels often compute values that they never use.
 //
 // A kernel that is checked alone has arguments and data that no caller need give. A call that rests on those follows
-// its formula, and the verdict says so, unless no choice of them would help.
+// its formula, and the verdict says so, unless no choice of them would help, or the caller itself passes both bounds.
 #include <fmt/core.h>
 
 #include <array>
@@ -169,6 +169,19 @@ class OpenValues {
     return slice.hasUnknownWriter || llvm::any_of(slice.values, [&](const Value* source) { return isOpen(*source); });
   }
 
+  // Whether each rests on open numbers that the kernel is passed, on none of the other's, and on nothing else that is
+  // open. Some caller can then make either the greater.
+  [[nodiscard]] bool arePassedApart(const Value* one, const Value* other) const {
+    llvm::DenseSet<const Value*> seen;
+    return llvm::all_of(std::array{one, other}, [&](const Value* value) {
+      const BackwardSlice slice = sliceOf(value);
+      auto open = llvm::make_filter_range(slice.values, [&](const Value* source) { return isOpen(*source); });
+      return !slice.hasUnknownWriter && !open.empty() && llvm::all_of(open, [&](const Value* source) {
+        return llvm::isa<llvm::Argument>(source) && !source->getType()->isPointerTy() && seen.insert(source).second;
+      });
+    });
+  }
+
  private:
   static bool isArbitrary(const Value& value) {
     return llvm::isa<CallInst>(value) && calleeOf(llvm::cast<CallInst>(value)) == "__ts_arbitrary";
@@ -214,6 +227,7 @@ void guardUndefinedResults(ProgramLowering& lowering, llvm::Module& module) {
         llvm::ArrayRef(call->arg_begin(), call->arg_end()).slice(rule->firstOperand, rule->operandCount));
     const bool mayBeOpen = rule->misuse != nullptr ? kernel.isGiven() : hasArbitraryData;
     if (!mayBeOpen || !open.includeAnyOf(operands) || hasBoundsFirst(*call)) continue;
+    if (rule->isOutside == hasSwappedBounds && open.arePassedApart(operands[0], operands[1])) continue;
     excused.insert(call);
     if (rule->isAlwaysOutside != nullptr) doubtful.push_back(call);
   }

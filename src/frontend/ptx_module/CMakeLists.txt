@@ -1,5 +1,6 @@
 turnstile_llvm_library(ptx_module
   SOURCES
+    address_comparisons.cpp
     addresses.cpp
     block_order.cpp
     calls.cpp

@@ -9,6 +9,7 @@
 #include "frontend/cuda/passes.h"
 #include "frontend/cuda/read.h"
 #include "frontend/llvm/modules.h"
+#include "frontend/ptx_module/address_comparisons.h"
 #include "frontend/ptx_module/function_lowering.h"
 #include "frontend/ptx_module/scalar_parameters.h"
 #include "model/input_error.h"
@@ -123,7 +124,12 @@ model::Program withKernels(ProgramLowering& lowering, const KernelUser& use) {
   }
   device.lowerQueued();
 
-  for (const size_t index : indices) kernels[index].function = interface.kernels.at(all[index]);
+  for (const size_t index : indices) {
+    kernels[index].function = interface.kernels.at(all[index]);
+    kernels[index].comparesAddresses = llvm::any_of(reachOf(module, {all[index]}).functions, [&](const Function* each) {
+      return each->isDefined && comparesAddresses(*each, analysis.holdings.at(each));
+    });
+  }
   const auto ofTriton = request.kernel.sharedBytes.empty() ? sharedBytesOfTriton(request, chosen) : std::nullopt;
   const uint64_t sharedBytes = ofTriton ? *ofTriton : dynamicSharedBytes(device);
   return use(device, kernels, [&](size_t index, LoneLaunch& launch, const LaunchSizes& sizes) {

@@ -16,6 +16,7 @@ void Interpreter::execute(Thread& thread, const Instruction& instruction) {
     return parts_.control.callee(thread, instruction.a, listOf(instruction).inputs.size() - others);
   };
   const Type type = instruction.type;
+  if (skip_ && thread.pc == skip_->head && thread.block->isGrid) skip_->apply(thread, describer_.thread(thread.id));
   if (instruction.traits().footprint != Footprint::Own) state_.lookups.noteOthers();
   if (!thread.results.empty() && parts_.accumulators.execute(thread, instruction)) return;
   if (settings_.data == Data::Opaque && parts_.opaque.execute(thread, instruction)) return;

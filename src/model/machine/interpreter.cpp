@@ -101,6 +101,16 @@ Interpreter::Interpreter(const MachinePart& core, Parts& parts) : MachinePart(co
       instruction.handler = raw(Handler::General);
     }
   }
+  if (skip_) {
+    // Only the general case looks for it. It also serves for all that aliases may later need it for.
+    if (directedCode_.empty()) directedCode_.assign(code_.instructions(), code_.instructions() + program_.code.size());
+    for (Instruction& instruction : directedCode_) {
+      const auto handler = static_cast<Handler>(instruction.handler);
+      const bool isHead = &instruction == &directedCode_[skip_->head];
+      if ((isHead || instruction.mayRelatePointers()) && handler != Handler::Directed && handler != Handler::Point)
+        instruction.handler = raw(Handler::General);
+    }
+  }
   setWatch(nullptr);
 }
 

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "model/machine/loop_skip.h"
 #include "model/machine/machine_part.h"
 #include "model/machine/scheduler.h"
 
@@ -34,6 +35,7 @@ class Interpreter : MachinePart {
   std::vector<Instruction> directedCode_;      // a copy for a Director, so that the hot loop has nothing to ask
   std::set<uint32_t> assumptionsMade_;         // texts
   bool overlooksLoneThread_ = false;
+  std::optional<LoopSkip> skip_ = LoopSkip::of(settings_.sample, program_);
   TestWatch* watch_ = nullptr;
 };
 

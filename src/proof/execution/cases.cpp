@@ -1,6 +1,7 @@
 #include "proof/execution/cases.h"
 
 #include "proof/tuning.h"
+#include "prover/terms/restatement.h"
 
 namespace turnstile::proof {
 
@@ -76,6 +77,51 @@ bool Cases::decide(Term condition) {
   const bool holds = route_.choose(2) == 1;
   restrictTo(holds ? condition : formulas_.no(condition));
   return holds;
+}
+
+void Cases::bound(Term input, bool isFromAbove) {
+  const Range range = formulas_.rangeOf(input, Signedness::Signed);
+  const prover::Wide sign = isFromAbove ? 1 : -1;
+  const auto isBeyond = [&](prover::Wide limit) {
+    const Term number = formulas_.number(formulas_.widthOf(input), static_cast<uint64_t>(sign * limit));
+    return isFromAbove ? formulas_.binary(Operator::Less, number, input)
+                       : formulas_.binary(Operator::Less, input, number);
+  };
+  prover::Wide high = tuning::farthestBoundSought;
+  prover::Wide low = std::max(isFromAbove ? range.low : -range.high, -high);
+  if ((isFromAbove ? range.high : -range.low) <= high || low > high) return;
+  if (!oracle_.refutesAtOnce(isBeyond(high))) {
+    // A premise such as `i + 1 <= n` also holds where it overflows. Those values are a case of their own.
+    const Term isHuge = isBeyond(prover::Wide{1} << (formulas_.widthOf(input) - 2));
+    if (!oracle_.refutesAtOnce(formulas_.both(isBeyond(high), formulas_.no(isHuge))) || decide(isHuge)) return;
+  }
+  while (low < high) {
+    const prover::Wide middle = low + ((high - low) / 2);
+    oracle_.refutesAtOnce(isBeyond(middle)) ? high = middle : low = middle + 1;
+  }
+  restrictTo(formulas_.no(isBeyond(high)));
+}
+
+void Cases::boundInputs() {
+  // Intervals have all that there is to know of a premise that is a bound itself.
+  std::set<Term> bounded;
+  for (const Term premise : std::span(formulas_.premises()).subspan(premisesUsed_)) {
+    const prover::Fact fact = prover::restate(formulas_.table(), prover::factThat(premise));
+    if (inputs_.contains(fact.term) && fact.values.pieces().size() == 1) continue;
+    std::ranges::copy(formulas_.table().variablesOf(premise), std::inserter(bounded, bounded.end()));
+  }
+  for (const auto& [input, type] : inputs_) {
+    if (!bounded.contains(input) || type.kind != model::Type::Kind::Bits || type.width < 32) continue;
+    bound(input, false);
+    bound(input, true);
+  }
+  premisesUsed_ = formulas_.premises().size();
+}
+
+void Cases::splitShift(Term amount) {
+  if (thread_.isOnDevice() && formulas_.dependenceOf(amount) == 0 &&
+      formulas_.highestOf(amount) < tuning::maxValuesSplit)
+    splitIfWanted(amount);
 }
 
 void Cases::splitInputs() {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "proof/execution/generic_thread.h"
+#include "proof/oracle.h"
 
 namespace turnstile::proof {
 
@@ -32,20 +33,23 @@ struct InputArray {
 
 class Cases {
  public:
-  Cases(GenericThread& thread, Route& route, bool splitsInputs)
-      : thread_(thread), route_(route), splitsInputs_(splitsInputs) {}
+  Cases(GenericThread& thread, Oracle& oracle, Route& route, bool splitsInputs)
+      : thread_(thread), oracle_(oracle), route_(route), splitsInputs_(splitsInputs) {}
 
   Term input(model::Type type, const std::string& name);
   Symbol arbitrary(const Path& path, const Instruction& instruction);
   Symbol choose(const Path& path, const Instruction& instruction);
   void assume(const Path& path, const Instruction& instruction);
   bool decide(Term condition);
+  // Gives intervals the bounds that follow from the premises, which decide what wraps and how long loops are.
+  void boundInputs();
   // A shift, a product or a loop bound that is constant in each case may be too much for the solver as a variable.
   void splitInputs();
   // The value that the term has in this case, with a case for each up to `highest`.
   uint64_t split(Term term, uint64_t highest);
   // Likewise, but only if the tactic says so and they are few. Otherwise the term stays as it is.
   Term splitIfWanted(Term term);
+  void splitShift(Term amount);  // likewise, if it is the same for all threads
 
   [[nodiscard]] const std::map<Term, model::Type>& inputs() const { return inputs_; }
   [[nodiscard]] const std::map<Function, InputArray>& arrays() const { return arrays_; }
@@ -53,11 +57,14 @@ class Cases {
 
  private:
   void restrictTo(Term condition);
+  void bound(Term input, bool isFromAbove);
   Function functionOf(const InputArray& array);
 
   GenericThread& thread_;
   Formulas& formulas_ = thread_.formulas;
+  Oracle& oracle_;
   Route& route_;
+  size_t premisesUsed_ = 0;  // for the bounds of inputs
   bool splitsInputs_;
   bool hasInputsToSplit_ = false;
   uint64_t count_ = 1;  // of the cases into which inputs have been split

@@ -153,7 +153,7 @@ Symbol Collectives::shuffled(const Path& path, const Instruction& instruction, s
   const Coordinates& where = thread_.where();
   const Term source = thread_.bitsOf(path, instruction.c, types::i64);
   const Term rank = formulas_.add(formulas_.resize(formulas_.times(where.warp, where.warpSize), 64), source);
-  const Term exists = formulas_.both(isNamed, formulas_.atMost(rank, where.threadsInBlock() - 1));
+  const Term exists = formulas_.both(isNamed, formulas_.below(rank, where.blockThreads));
   key.push_back(source);
   const Symbol offered = thread_.symbols.of(formulas_.apply(formulas_.declare(instruction.type.width), std::move(key)));
   return thread_.symbols.select(exists, offered, thread_.undefined());

@@ -1,5 +1,6 @@
 #include "proof/execution/executor.h"
 
+#include "model/ir/concrete_arithmetic.h"
 #include "model/state/pointer.h"
 #include "proof/conflicts.h"
 #include "proof/tuning.h"
@@ -10,16 +11,20 @@ using model::Coordinate;
 using model::Op;
 namespace types = model::types;
 
-Executor::Executor(const Task& task, Tactic tactic, Formulas& formulas, Route& route, std::function<void()> poll)
+Executor::Executor(const Task& task, Tactic tactic, Formulas& formulas, Oracle& oracle, Route& route,
+                   std::function<void()> poll)
     : program_(task.program),
       formulas_(formulas),
       poll_(std::move(poll)),
       thread_(task, formulas),
-      cases_(thread_, route, tactic.splitsInputs),
-      store_(thread_, tactic.takesShortcuts),
-      loops_(thread_, store_, collectives_, tactic.takesShortcuts, [this](Loop loop, Path entry, Paths& exits) {
-        return runRange(loop.head, loop.end, true, std::move(entry), exits);
-      }) {
+      cases_(thread_, oracle, route, tactic.splitsInputs),
+      store_(thread_, tactic.takesShortcuts, tactic.tabulates),
+      loops_(thread_, store_, collectives_, tactic.takesShortcuts,
+             [this](Loop loop, Path entry, Paths& exits) {
+               return runRange(loop.head, loop.end, true, std::move(entry), exits);
+             }),
+      opensBlock_(tactic.opensBlock) {
+  thread_.usesLockstep = tactic.usesLockstep;
   for (uint32_t pc = 0; pc < program_.code.size(); ++pc) {
     if (program_.code[pc].hasTarget() && program_.code[pc].x <= pc) loopEnds_[program_.code[pc].x] = pc;
   }
@@ -73,6 +78,7 @@ void Executor::step(uint32_t pc, Path path, const std::function<void(uint32_t, P
   }
   if (instruction.op == Op::Branch || instruction.op == Op::CompareBranch) {
     const bool compares = instruction.op == Op::CompareBranch;
+    thread_.gather(path.guard);
     thread_.require(path.guard, formulas_.no(thread_.hasUndefinedInput(path, instruction)),
                     "a condition may be uninitialised");
     Term isTaken =
@@ -166,48 +172,58 @@ void Executor::spawn(Path& path, const Instruction& instruction) {
   path.set(instruction.result, thread_.symbols.word(task));
 }
 
-// Gives the size of the grid. A launch that only tests preconditions may come first. It has the same threads, so what
-// they assume carries over.
-std::array<Term, 3> Executor::placeThread(const Path& path, std::span<const model::TypedOperand> extents) {
+Shape Executor::shapeOf(const Path& path, std::span<const model::TypedOperand> extents) {
   constexpr uint64_t maxThreads = 1 << 30;  // a global rank has 32 bits
   const auto extentAt = [&](size_t index) { return thread_.use(path, extents[index].operand, types::i64); };
-  std::array<Term, 3> grid{};
-  model::Extents largest{};
-  model::Extents block{};
-  prover::Wide threads = 1;
+  prover::Wide blocks = 1;  // that differ in size
+  bool mayBeOpen = opensBlock_;
   for (size_t axis = 0; axis < 3; ++axis) {
-    const uint64_t size = cases_.split(extentAt(3 + axis), tuning::largestOpenBlock);
-    if (size == 0 || size > tuning::maxThreadsInBlock) throw Obstacle("the shape of the launch");
-    threads *= block[axis] = static_cast<uint32_t>(size);
+    const Range range = formulas_.rangeOf(extentAt(3 + axis), Signedness::Unsigned);
+    mayBeOpen &= range.low > 0 && range.high <= tuning::largestOpenBlock;
+    if (mayBeOpen)
+      blocks *= ((range.high - range.low) >> std::min(formulas_.trailingZerosOf(extentAt(3 + axis)), 31U)) + 1;
   }
-  if (threads > tuning::maxThreadsInBlock) throw Obstacle("the shape of the launch");
+  const bool isOpen = mayBeOpen && blocks > tuning::maxBlocksListed;
+  hasOpenBlock_ |= isOpen;
+  Shape shape;
+  prover::Wide threads = 1;  // at least
   for (size_t axis = 0; axis < 3; ++axis) {
-    grid[axis] = cases_.splitIfWanted(extentAt(axis));
-    const Range range = formulas_.rangeOf(grid[axis], Signedness::Unsigned);
+    const Term size = extentAt(3 + axis);
+    shape.block[axis] = isOpen ? formulas_.settle(size) : formulas_.word(cases_.split(size, tuning::largestOpenBlock));
+    threads *= formulas_.rangeOf(shape.block[axis], Signedness::Unsigned).low;
+    if (threads == 0 || threads > tuning::maxThreadsInBlock) throw Obstacle("the shape of the launch");
+  }
+  for (size_t axis = 0; axis < 3; ++axis) {
+    shape.grid[axis] = cases_.splitIfWanted(extentAt(axis));
+    const Range range = formulas_.rangeOf(shape.grid[axis], Signedness::Unsigned);
     if (range.high == 0 || range.high > UINT32_MAX) throw Obstacle("the shape of the launch");
-    thread_.require(path.guard, formulas_.no(formulas_.is(grid[axis], 0)), "a grid may be empty");
-    largest[axis] = static_cast<uint32_t>(range.high);
+    thread_.require(path.guard, formulas_.no(formulas_.is(shape.grid[axis], 0)), "a grid may be empty");
     threads *= range.low;
   }
   if (threads > maxThreads) throw Obstacle("the shape of the launch");
+  return shape;
+}
+
+// A launch that only tests preconditions may come first. It has the same threads, so what they assume carries over.
+void Executor::placeThread(const Path& path, std::span<const model::TypedOperand> extents) {
+  const Shape shape = shapeOf(path, extents);
   Log& log = thread_.log;
   constexpr size_t subGroupOperand = 7;  // see model::launchShapeOperands
   const auto subGroupSize = static_cast<uint32_t>(thread_.known(path, extents[subGroupOperand].operand));
   const uint32_t warpSize = subGroupSize != 0 ? subGroupSize : program_.rules.warpSize;
-  const bool hasSameBlocks = block == thread_.where().blockSize && warpSize == thread_.where().warpSize;
-  if (launch_ && grid == launch_->grid && hasSameBlocks && !log.hasWrites()) {
-    const bool isFixed = std::ranges::all_of(grid, [&](Term size) { return formulas_.valueOf(size).has_value(); });
-    if (isFixed) log.assumedOfPartner = loops_.assumedOfPartner();
-    return grid;
+  const Coordinates& where = thread_.where();
+  if (launch_ && shape == where.shape && warpSize == where.warpSize && !log.hasWrites()) {
+    if (formulas_.isTrue(formulas_.both(where.isInGrid, where.isInBlock)))
+      log.assumedOfPartner = loops_.assumedOfPartner();
+    return;
   }
   if (formulas_.dependenceOf(log.assumed) != 0 || !formulas_.isTrue(log.assumedOfPartner))
     throw Obstacle("a second launch");
   const std::vector<Obligation> conflicts =
       conflictObligations(formulas_, log, thread_.task.options.allow.sameValueWrites);
   log.obligations.insert(log.obligations.end(), conflicts.begin(), conflicts.end());
-  thread_.place(largest, block, warpSize);
+  thread_.place(shape, warpSize);
   collectives_.placeNeighbour();
-  return grid;
 }
 
 void Executor::launch(Path& path, const Instruction& instruction) {
@@ -218,20 +234,18 @@ void Executor::launch(Path& path, const Instruction& instruction) {
   for (const model::TypedOperand& extent : operands.subspan(model::firstClusterOperand, 3)) {
     if (thread_.known(path, extent.operand) > 1) throw Obstacle("a launch with clusters");
   }
-  const std::array<Term, 3> grid = placeThread(path, operands);
+  placeThread(path, operands);
   memory_.beginLaunch();
+  cases_.boundInputs();
   cases_.splitInputs();
-  launch_ = {grid, thread_.use(path, instruction.b, types::i64),
+  launch_ = {thread_.use(path, instruction.b, types::i64),
              instruction.c.exists() ? thread_.get(path, instruction.c) : thread_.symbols.word(0),
              instruction.flags.cooperative, depth_ + 1};
   const std::vector<Symbol> arguments = valuesOf(path, operands.subspan(model::launchShapeOperands));
   const uint64_t kernel = thread_.known(path, instruction.a);
   Term& assumed = thread_.log.assumed;
   const Term assumedByHost = assumed;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    if (!formulas_.valueOf(grid[axis]))
-      assumed = formulas_.both(assumed, formulas_.below(formulas_.resize(thread_.where().block[axis], 64), grid[axis]));
-  }
+  assumed = formulas_.all({assumed, thread_.where().isInGrid, thread_.where().isInBlock});
   const Term assumedAtStart = assumed;
   const uint32_t task = thread_.tasks.begin();
   thread_.stage = Stage::Kernel;
@@ -251,8 +265,8 @@ Symbol Executor::locate(Coordinate coordinate) {
   const unsigned axis = raw(coordinate) % 3U;
   if (coordinate <= Coordinate::ThreadZ) return symbols.of(where.thread[axis]);
   if (coordinate <= Coordinate::BlockZ) return symbols.of(where.block[axis]);
-  if (coordinate <= Coordinate::BlockSizeZ) return symbols.word(where.blockSize[axis]);
-  if (coordinate <= Coordinate::GridSizeZ) return symbols.of(launch_->grid[axis]);
+  if (coordinate <= Coordinate::BlockSizeZ) return symbols.of(where.shape.block[axis]);
+  if (coordinate <= Coordinate::GridSizeZ) return symbols.of(where.shape.grid[axis]);
   switch (coordinate) {
     case Coordinate::Rank: return symbols.of(where.rank);
     case Coordinate::DynamicShared:
@@ -302,7 +316,11 @@ bool Executor::execute(Path& path, const Instruction& instruction) {
   switch (instruction.op) {
     case Op::Move: give(thread_.get(path, instruction.a)); break;
     case Op::Undefine: give(thread_.undefined()); break;
-    case Op::Compute: give(operations_.compute(path, instruction)); break;
+    case Op::Compute:
+      if (model::shifts(instruction.as<model::Arithmetic>()))
+        cases_.splitShift(thread_.bitsOf(path, instruction.b, type));
+      give(operations_.compute(path, instruction));
+      break;
     case Op::Compare: derive(operations_.compare(path, instruction)); break;
     case Op::Convert:
       instruction.as<model::Conversion>() == model::Conversion::Reinterpret || type == instruction.otherType

@@ -7,6 +7,7 @@
 //
 // Each launch gets a generic thread of its own, and finds unknown values where an earlier one has written. A grid whose
 // size is a term has the blocks of the largest that it may be, under the assumption that the block is within the grid.
+// The same goes for the threads of a block.
 #pragma once
 
 #include "proof/execution/cases.h"
@@ -21,12 +22,16 @@ struct Tactic {
   // Summarises loops that could be unrolled, and guesses which thread has written a shared word.
   bool takesShortcuts = false;
   bool splitsInputs = false;  // of few values, into one case for each
+  bool opensBlock = false;    // a size of the block that has many values stays a term
+  bool tabulates = false;     // what each thread has stored in shared memory is followed across barriers
+  bool usesLockstep = false;  // if that is allowed, it orders the lanes of a warp, but all that they share is unknown
 };
 
 class Executor {
  public:
   // `poll` is called now and then, and may throw to end the run.
-  Executor(const Task& task, Tactic tactic, Formulas& formulas, Route& route, std::function<void()> poll);
+  Executor(const Task& task, Tactic tactic, Formulas& formulas, Oracle& oracle, Route& route,
+           std::function<void()> poll);
 
   // May throw Obstacle and Excluded.
   void run();
@@ -40,11 +45,11 @@ class Executor {
   [[nodiscard]] uint32_t site() const { return thread_.site; }
   [[nodiscard]] bool tookShortcut() const { return loops_.tookShortcut() || store_.hasGuessed(); }
   [[nodiscard]] bool hasInputsToSplit() const { return cases_.hasInputsToSplit(); }
+  [[nodiscard]] bool hasOpenBlock() const { return hasOpenBlock_; }
   [[nodiscard]] uint64_t steps() const { return steps_; }
 
  private:
   struct Launch {
-    std::array<Term, 3> grid{};
     Term dynamicSharedBytes{};
     Symbol context;
     bool isCooperative = false;
@@ -60,7 +65,8 @@ class Executor {
   std::optional<Path> invoke(uint64_t function, Path caller, const std::vector<Symbol>& arguments);
   std::vector<Symbol> valuesOf(const Path& path, std::span<const model::TypedOperand> operands);
   void spawn(Path& path, const Instruction& instruction);
-  std::array<Term, 3> placeThread(const Path& path, std::span<const model::TypedOperand> extents);
+  Shape shapeOf(const Path& path, std::span<const model::TypedOperand> extents);
+  void placeThread(const Path& path, std::span<const model::TypedOperand> extents);
   void launch(Path& path, const Instruction& instruction);
   Symbol locate(model::Coordinate coordinate);
   void note(const Path& path, const Instruction& instruction);
@@ -81,6 +87,8 @@ class Executor {
   std::vector<std::string> assumptions_;
   uint64_t steps_ = 0;
   uint32_t depth_ = 0;
+  bool opensBlock_;
+  bool hasOpenBlock_ = false;
 };
 
 }  // namespace turnstile::proof

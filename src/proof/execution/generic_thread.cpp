@@ -10,23 +10,47 @@ GenericThread::GenericThread(const Task& givenTask, Formulas& givenFormulas)
     : task(givenTask),
       formulas(givenFormulas),
       log{formulas.truth(true), formulas.truth(true), formulas.variable(32, onPartner)} {
-  place({1, 1, 1}, {1, 1, 1}, 1);
+  const Term one = formulas.word(1);
+  place({{one, one, one}, {one, one, one}}, 1);
 }
 
-void GenericThread::place(const model::Extents& grid, const model::Extents& block, uint32_t warpSize) {
-  Coordinates& at = log.coordinates = {block, grid, warpSize};
-  const auto below = [&](uint32_t size, Dependence dependence) {
-    return size == 1 ? formulas.truth(false) : formulas.variable(std::bit_width(size - 1), dependence, size - 1);
+void GenericThread::place(const Shape& shape, uint32_t warpSize) {
+  Coordinates& at = log.coordinates = {.warpSize = warpSize, .shape = shape};
+  // Gives a coordinate and the number of its values, and adds the condition that it exists.
+  const auto within = [&](Term size, Dependence dependence, Term& exists) {
+    const auto most = static_cast<uint32_t>(formulas.highestOf(size));
+    const Term index =
+        most == 1 ? formulas.truth(false) : formulas.variable(std::bit_width(most - 1), dependence, most - 1);
+    exists = formulas.both(exists, formulas.below(formulas.resize(index, 64), size));
+    return std::pair(index, most);
   };
   Term blockRank = at.rank = formulas.number(32, 0);
+  at.blockThreads = formulas.word(1);
+  at.isInBlock = at.isInGrid = formulas.truth(true);
   for (size_t axis = 3; axis-- > 0;) {
-    at.block[axis] = below(grid[axis], onBlock);
-    at.thread[axis] = below(block[axis], onThread);
-    at.rank = formulas.add(formulas.times(at.rank, block[axis]), formulas.resize(at.thread[axis], 32));
-    blockRank = formulas.add(formulas.times(blockRank, grid[axis]), formulas.resize(at.block[axis], 32));
+    std::tie(at.block[axis], at.gridSize[axis]) = within(shape.grid[axis], onBlock, at.isInGrid);
+    std::tie(at.thread[axis], at.blockSize[axis]) = within(shape.block[axis], onThread, at.isInBlock);
+    at.rank = formulas.add(formulas.binary(Operator::Multiply, at.rank, formulas.resize(shape.block[axis], 32)),
+                           formulas.resize(at.thread[axis], 32));
+    at.blockThreads = formulas.binary(Operator::Multiply, at.blockThreads, shape.block[axis]);
+    blockRank = formulas.add(formulas.times(blockRank, at.gridSize[axis]), formulas.resize(at.block[axis], 32));
   }
   at.globalRank = formulas.add(formulas.times(blockRank, at.threadsInBlock()), at.rank);
   at.warp = formulas.binary(Operator::DivideUnsigned, at.rank, formulas.number(32, warpSize));
+}
+
+Renaming GenericThread::asRank(uint32_t rank) {
+  Renaming renaming;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const Term variable = where().thread[axis];
+    formulas.rename(renaming, variable,
+                    formulas.number(formulas.widthOf(variable), model::coordinateOf(rank, where().blockSize, axis)));
+  }
+  return renaming;
+}
+
+void GenericThread::gather(const Guard& guard) {
+  if (usesLockstep && isOnDevice() && loops.empty()) log.gatherings.push_back(guard.term);
 }
 
 Phase GenericThread::phaseOf(const Path& path, model::Space space) {
@@ -88,6 +112,7 @@ void GenericThread::require(const Guard& guard, Term condition, std::string mess
 void GenericThread::abandon(const Guard& guard, std::string message) {
   require(guard, formulas.truth(false), std::move(message));
   guards.abandon(guard);
+  ++pathsAbandoned;
 }
 
 void GenericThread::arrive(Paths& paths, uint32_t pc, Path path) {

@@ -62,12 +62,19 @@ class GenericThread {
   std::vector<SummarizedLoop> loops;  // the outermost first
   Stage stage = Stage::Host;
   uint32_t site = 0;  // the last instruction with a line
+  bool usesLockstep = false;
+  uint64_t pathsAbandoned = 0;
 
   [[nodiscard]] bool isOnDevice() const { return stage == Stage::Kernel; }
+  [[nodiscard]] bool isInTrial() const { return std::ranges::any_of(loops, &SummarizedLoop::isTrial); }
   [[nodiscard]] const Coordinates& where() const { return log.coordinates; }
   [[nodiscard]] std::string line() const { return lineOf(program.sourceOf(model::InstructionId{site})); }
-  void place(const model::Extents& grid, const model::Extents& block, uint32_t warpSize);
+  void place(const Shape& shape, uint32_t warpSize);
+  // Takes terms to the thread of this rank, in a block of constant size.
+  Renaming asRank(uint32_t rank);
   void noteSite(uint32_t pc) { site = program.positions[pc].line != 0 ? pc : site; }
+  // In lockstep, the lanes of a warp that get here wait for each other.
+  void gather(const Guard& guard);
   // None where no other thread can interfere.
   Phase phaseOf(const Path& path, model::Space space);
 

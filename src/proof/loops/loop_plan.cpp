@@ -109,9 +109,11 @@ std::optional<InductionVariable> inductionVariableIn(Formulas& formulas, const N
   Renaming atStart = plan.atIteration(formulas, formulas.word(0));
   counter.first = formulas.substitute(counter.value, atStart);
   const Range first = formulas.rangeOf(counter.first, counter.signedness);
-  const Wide distance = std::clamp<Wide>(counter.rises ? bound.high - first.low : first.high - bound.low, 0,
-                                         std::min(prover::maskOf(width), farthestIteration));
   const Wide leastStep = std::max<Wide>(counter.rises ? step.low : -step.high, 1);
+  // A counter of 64 bits that is not followed to its end stops where its multiples cannot yet wrap round.
+  const bool isFollowed = prover::maskOf(width) / leastStep < farthestIteration;
+  const Wide distance = std::clamp<Wide>(counter.rises ? bound.high - first.low : first.high - bound.low, 0,
+                                         isFollowed ? prover::maskOf(width) : farthestIteration);
   // The number of the last iteration, which may get no further than the test.
   const Wide iterations = (distance + leastStep - (isNegated && !isUnequal ? 0 : 1)) / leastStep;
   counter.mostIterations = static_cast<uint64_t>(std::min<Wide>(iterations, prover::maskOf(width) / leastStep));
@@ -211,7 +213,8 @@ std::optional<Plan> planFrom(GenericThread& thread, Trial trial, const Path& ent
     const bool isNegated = formulas.table().isNegation(formulas[condition]);
     const Node test = formulas[isNegated ? formulas[condition].left() : condition];
     tests.emplace_back(test, isNegated);
-    const std::optional<InductionVariable> found = inductionVariableIn(formulas, test, isNegated, plan);
+    std::optional<InductionVariable> found = inductionVariableIn(formulas, test, isNegated, plan);
+    if (found) found->test = condition;
     if (found && (!plan.induction || found->mostIterations < plan.induction->mostIterations)) plan.induction = found;
   }
   if (plan.induction) return plan;

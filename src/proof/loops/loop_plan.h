@@ -43,6 +43,7 @@ struct InductionVariable {
   bool rises = true;
   bool mustMeetBound = false;
   uint64_t mostIterations = 0;
+  Term test{};  // in the trial, under which the loop goes round
 };
 
 // A register that never moves back, such as either end of a binary search. A loop ends if each iteration moves one.

@@ -27,8 +27,9 @@ Term hasMoved(Formulas& formulas, Signedness signedness, bool rises, Term from, 
   return formulas.binary(less, rises ? from : to, rises ? to : from);
 }
 
-void requireProgress(GenericThread& thread, const InductionVariable& variable, Term value, Term iteration,
-                     const Guard& again) {
+// Gives the condition that the counter wraps round, if it rises and has 32 bits or more.
+std::optional<Term> requireProgress(GenericThread& thread, const InductionVariable& variable, Term value,
+                                    Term iteration, const Guard& again) {
   Formulas& formulas = thread.formulas;
   const unsigned width = formulas.widthOf(value);
   const Term zero = formulas.number(width, 0);
@@ -40,9 +41,11 @@ void requireProgress(GenericThread& thread, const InductionVariable& variable, T
   const Term isInRange = formulas.atMost(nextIteration, variable.mostIterations);
   const Term holds = formulas.all({moves, isOnCourse(formulas, variable, next, nextIteration), isInRange});
   thread.require(again, holds, "the counter of a loop may wrap round");
-  if (formulas.isTrue(holds) || width < 32 || !variable.rises || variable.mustMeetBound) return;
+  if (width < 32 || !variable.rises || variable.mustMeetBound) return std::nullopt;
+  if (formulas.isTrue(holds)) return formulas.truth(false);
   thread.log.obligations.back().proviso = "the counter of the loop at " + thread.line() +
                                           (width == 32 ? " does not wrap round" : " moves by less than 2^48");
+  return thread.log.obligations.back().failure;
 }
 
 void requireMonotone(GenericThread& thread, const Plan& plan, const Path& head, const Path& again) {
@@ -143,6 +146,8 @@ std::optional<Path> Loops::unroll(Loop loop, Path entry, Paths& exits, uint64_t 
 
 Paths Loops::run(Loop loop, Path entry) {
   const std::optional<Plan> plan = thread_.isOnDevice() ? planFor(loop, entry) : std::nullopt;
+  const Arrival arrival{!thread_.isInTrial() && ++thread_.log.visits[loop.head] == 1, thread_.log.assumed,
+                        thread_.pathsAbandoned};
   const bool mustEnd = thread_.task.isChecked(ViolationKind::Deadlock);
   const uint64_t outerIterations = unrolledIterations_;
   std::optional<Path> path = std::move(entry);
@@ -153,10 +158,14 @@ Paths Loops::run(Loop loop, Path entry) {
     const bool isShort =
         most <= tuning::maxIterationsUnrolled && most * outerIterations <= tuning::maxIterationsOfANest;
     const bool isCertain = formulas_.valueOf(plan->induction->first) && formulas_.valueOf(plan->induction->bound);
-    const bool isShortcut = isShort ? !isCertain && most > tuning::maxUncertainIterations : plan->trial.hasBarrier;
+    // The race obligations grow with the square of the unrolled writes, and a summary loses little of global memory.
+    const bool isCostly = (!isCertain && most > tuning::maxUncertainIterations) ||
+                          (most > 1 && most * outerIterations > tuning::maxUncertainIterations &&
+                           !plan->trial.hasBarrier && store_.areGlobal(plan->trial.changes));
+    const bool isShortcut = isShort ? isCostly : plan->trial.hasBarrier;
     tookShortcut_ |= isShortcut && takesShortcuts_;
     if (isShortcut ? takesShortcuts_ : !isShort) {
-      summarize(loop, *plan, *path, exits);
+      summarize(loop, *plan, *path, arrival, exits);
       return exits;
     }
     if (isShort) {
@@ -180,14 +189,14 @@ Paths Loops::run(Loop loop, Path entry) {
   std::optional<Plan> rest = maySummarize ? planFor(loop, *path) : std::nullopt;
   if (rest && !mustEnd) rest->monotone.clear();
   if (rest && (rest->showsEnd() || !mustEnd)) {
-    summarize(loop, *rest, *path, exits);
+    summarize(loop, *rest, *path, arrival, exits);
   } else {
     thread_.abandon(path->guard, "a loop has no counter that shows its end");
   }
   return exits;
 }
 
-void Loops::summarize(Loop loop, const Plan& plan, const Path& entry, Paths& exits) {
+void Loops::summarize(Loop loop, const Plan& plan, const Path& entry, Arrival arrival, Paths& exits) {
   const Trial& trial = plan.trial;
   const uint64_t mostIterations = plan.induction ? plan.induction->mostIterations : farthestIteration;
   const unsigned iterationWidth = std::max<unsigned>(std::bit_width(mostIterations), 1);
@@ -233,7 +242,11 @@ void Loops::summarize(Loop loop, const Plan& plan, const Path& entry, Paths& exi
   store_.havoc(trial.changes, head);
   Paths ways;
   const Collectives::Counts counts = collectives_.counts();
+  const Log& log = thread_.log;
+  const std::array logged{std::ssize(log.obligations), std::ssize(log.startObligations)};
   const std::optional<Path> again = iterate_(loop, head, ways);
+  std::vector<Obligation> faults(log.obligations.begin() + logged[0], log.obligations.end());
+  faults.insert(faults.end(), log.startObligations.begin() + logged[1], log.startObligations.end());
   thread_.site = site;
   bool isAsTried = (trial.hasBarrier || collectives_.counts().barriers == counts.barriers) &&
                    (trial.hasWarpOperation || collectives_.counts().warpOperations == counts.warpOperations);
@@ -244,7 +257,18 @@ void Loops::summarize(Loop loop, const Plan& plan, const Path& entry, Paths& exi
     }
     for (uint32_t index = 0; index < PhaseRegisters; ++index)
       isAsTried &= plan.recurrences.contains(index) || again->registers[index] == head.registers[index];
-    if (plan.induction) requireProgress(thread_, *plan.induction, value, iteration, again->guard);
+    const std::optional<Term> wraps =
+        plan.induction ? requireProgress(thread_, *plan.induction, value, iteration, again->guard) : std::nullopt;
+    if (wraps && arrival.isFirst && arrival.assumed == log.assumed &&
+        arrival.pathsAbandoned == thread_.pathsAbandoned) {
+      noteCounted({.head = loop.head,
+                   .site = site,
+                   .isEntered = entry.guard.term,
+                   .value = value,
+                   .wraps = *wraps,
+                   .faults = std::move(faults)},
+                  plan, head, again->guard);
+    }
     if (isCollective) collectives_.requireConvergence(again->guard.term, !trial.hasBarrier);
     requireRecurrences(thread_, plan, entry, head, *again, iteration);
     requireMonotone(thread_, plan, head, *again);
@@ -252,6 +276,32 @@ void Loops::summarize(Loop loop, const Plan& plan, const Path& entry, Paths& exi
   thread_.loops.pop_back();
   if (!isAsTried) throw Obstacle("a loop whose iterations differ too much");
   leave(plan, entry, iteration, start, std::move(ways), exits);
+}
+
+// Unless something but the counter's test may keep a thread from going round.
+void Loops::noteCounted(CountedLoop loop, const Plan& plan, const Path& head, const Guard& again) {
+  loop.assumed = thread_.log.assumed;
+  loop.isAtHead = head.guard.term;
+  loop.iteration = thread_.loops.back().iteration;
+  loop.isNested = thread_.loops.size() > 1;
+  loop.counter = *plan.induction;
+  loop.invariant = formulas_.truth(true);
+  Renaming now = plan.atIteration(formulas_, loop.iteration);
+  const Term test = formulas_.substitute(loop.counter.test, now);
+  const std::vector<Term> known = formulas_.conjunctsOf(loop.isAtHead);
+  for (const Term condition : formulas_.conjunctsOf(again.term)) {
+    if (condition == test || std::ranges::binary_search(known, condition)) continue;
+    if (formulas_.dependsOn(condition, formulas_.dependenceOf(loop.iteration))) return;
+    loop.invariant = formulas_.both(loop.invariant, condition);
+  }
+  for (const auto& [index, recurrence] : plan.recurrences) {
+    const Term value = recurrence.at(formulas_, loop.iteration);
+    if (plan.trial.otherRegions.contains(index)) loop.faults.clear();
+    if (index >= PhaseRegisters && value != noTerm && formulas_.isFalse(head.registers[index].isUndefined))
+      loop.registers.push_back(
+          {index - PhaseRegisters, recurrence.first, value, head.registers[index].region != noTerm});
+  }
+  thread_.log.countedLoops.push_back(std::make_shared<const CountedLoop>(std::move(loop)));
 }
 
 // The ways out of the arbitrary iteration become those out of the last one.

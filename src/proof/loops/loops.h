@@ -5,7 +5,7 @@
 #pragma once
 
 #include "proof/execution/collectives.h"
-#include "proof/loops/loop_plan.h"
+#include "proof/loops/counted_loop.h"
 
 namespace turnstile::proof {
 
@@ -35,7 +35,15 @@ class Loops {
  private:
   std::optional<Plan> planFor(Loop loop, const Path& entry);
   std::optional<Path> unroll(Loop loop, Path entry, Paths& exits, uint64_t uncertainIterations);
-  void summarize(Loop loop, const Plan& plan, const Path& entry, Paths& exits);
+  // How the thread came to the loop, before any iteration was peeled off.
+  struct Arrival {
+    bool isFirst = false;
+    Term assumed{};
+    uint64_t pathsAbandoned = 0;
+  };
+
+  void summarize(Loop loop, const Plan& plan, const Path& entry, Arrival arrival, Paths& exits);
+  void noteCounted(CountedLoop loop, const Plan& plan, const Path& head, const Guard& again);
   void leave(const Plan& plan, const Path& entry, Term iteration, const Store::Checkpoint& start, Paths ways,
              Paths& exits);
 

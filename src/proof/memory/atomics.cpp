@@ -40,7 +40,7 @@ void Atomics::execute(Path& path, const Instruction& instruction) {
     prover::Wide repeats = 1;
     for (const SummarizedLoop& loop : thread_.loops)
       repeats = std::min(repeats * (prover::Wide{formulas_.highestOf(loop.iteration)} + 1), prover::Wide{UINT64_MAX});
-    if (std::ranges::none_of(thread_.loops, &SummarizedLoop::isTrial)) {
+    if (!thread_.isInTrial()) {
       updates_.push_back({target.id, isShared, result, target.guard.term, pointer.bits, adds ? amount : noTerm,
                           start.value_or(noTerm), phase.block, repeats});
     }

@@ -45,19 +45,15 @@ Term Store::covers(const LoopWrite& write, Term offset, uint32_t size, bool inAn
     formulas_.rename(writer, digit, formulas_.fitTo(digit, value));
   }
   const Term into = formulas_.subtract(offset, formulas_.substitute(write.offset, writer));
-  return formulas_.both(formulas_.substitute(write.when, writer), formulas_.atMost(into, write.size - size));
+  const Term when = inAnyThread ? formulas_.both(write.when, thread_.where().isInBlock) : write.when;
+  return formulas_.both(formulas_.substitute(when, writer), formulas_.atMost(into, write.size - size));
 }
 
 const Store::Coverage& Store::coverageOf(Term when, Term offset, uint32_t size, bool isOfWarp) {
   const Coordinates& where = thread_.where();
   const auto [entry, isNew] = coverages_.try_emplace({when, offset, size, isOfWarp});
   for (uint32_t rank = 0; isNew && rank < where.threadsInBlock(); ++rank) {
-    Renaming renaming;
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      const uint32_t coordinate = model::coordinateOf(rank, where.blockSize, axis);
-      formulas_.rename(renaming, where.thread[axis],
-                       formulas_.number(formulas_.widthOf(where.thread[axis]), coordinate));
-    }
+    Renaming renaming = thread_.asRank(rank);
     Term guard = formulas_.substitute(when, renaming);
     if (isOfWarp)
       guard = formulas_.both(guard, formulas_.equal(where.warp, formulas_.substitute(where.warp, renaming)));
@@ -97,6 +93,11 @@ Term Store::isWritten(const Region& region, Term offset, uint32_t size, const Gu
     // What holds for the whole block needs no copy for each thread.
     const bool isCertain = !formulas_.dependsOn(written.term, onThread) && thread_.guards.implies(guard, written);
     const Term when = isCertain ? formulas_.truth(true) : written.term;
+    // The threads of a block whose size is a term cannot be listed.
+    if (!formulas_.isTrue(thread_.where().isInBlock)) {
+      isCovered = formulas_.either(isCovered, covers({when, start, length}, offset, size, !isOfWarp));
+      continue;
+    }
     const Coverage& coverage = coverageOf(when, start, length, isOfWarp);
     if (mayGuess_ && coverage.size() > tuning::maxListedWriters && !isOfWarp) {
       hasGuessed_ = true;

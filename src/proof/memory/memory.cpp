@@ -61,13 +61,19 @@ void Memory::touch(const Path& path, const Target& target, Access access, const 
   if (access.phase.block == noTerm || region.isReadOnly) return;
   access.isShared = region.space == Space::Shared;
   if (access.isShared && store_.startsUndefined(region) && access.mode.kind != model::AccessKind::Write &&
-      std::ranges::none_of(thread_.loops, &SummarizedLoop::isTrial)) {
+      !thread_.isInTrial()) {
     thread_.require(target.guard, store_.isWritten(region, access.offset, access.size, target.guard),
                     "shared memory may be read before it is written");
   }
   access.region = target.id;
   access.when = thread_.reaches(target.guard);
   access.site = thread_.site;
+  // The words of a copy, and the regions that a pointer may lead into, are one step.
+  if (thread_.usesLockstep && thread_.loops.empty() && instruction.op != Op::Copy && instruction.op != Op::Fill &&
+      target.guard.term == path.guard.term) {
+    thread_.gather(path.guard);
+    access.gatherings = thread_.log.gatherings.size();
+  }
   thread_.log.accesses.push_back(access);
 }
 
@@ -75,8 +81,12 @@ Symbol Memory::read(const Path& path, const Symbol& pointer, uint32_t size, cons
   std::optional<Symbol> value;
   for (const Target& target : targetsOf(path, pointer)) {
     touch(path, target, {.offset = pointer.bits, .size = size}, instruction);
-    const Symbol found =
+    Symbol found =
         store_.read(target.id, pointer.bits, size, target.guard, thread_.phaseOf(path, target.region->space));
+    // Another lane may have written since, without a race.
+    const auto isByDevice = [](const Write& write) { return write.phase.block != noTerm; };
+    if (thread_.usesLockstep && std::ranges::any_of(target.region->writes, isByDevice))
+      found = {thread_.fresh(8 * size), noTerm, found.isUndefined};
     value = symbols_.select(formulas_.is(pointer.region, target.id), found, value.value_or(found));
   }
   return value.value_or(Symbol());

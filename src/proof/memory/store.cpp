@@ -36,8 +36,8 @@ Term isInRanges(Formulas& formulas, Term bits, const model::Variable::Field& fie
 
 }  // namespace
 
-Store::Store(GenericThread& thread, bool mayGuess)
-    : thread_(thread), mayGuess_(mayGuess), nextId_(model::namedObjectTag) {
+Store::Store(GenericThread& thread, bool mayGuess, bool tabulates)
+    : thread_(thread), mayGuess_(mayGuess), tabulates_(tabulates), nextId_(model::namedObjectTag) {
   for (const model::Global& global : thread.program.globals) {
     const model::Variable& variable = thread.program.variables[raw(global.variable)];
     add({variable.space, variable.standsForLarger ? noTerm : formulas_.word(global.size), &variable, &global,
@@ -122,6 +122,12 @@ Changes Store::rollBack(const Checkpoint& checkpoint) {
     region.writes.resize(count);
   }
   return changes;
+}
+
+bool Store::areGlobal(const Changes& changes) const {
+  return !changes.written.empty() && std::ranges::all_of(changes.written, [&](uint32_t id) {
+    return regions_.at(id).space != Space::Private && regions_.at(id).space != Space::Shared;
+  });
 }
 
 void Store::havoc(const Changes& changes, const Path& path, const LoopWrites& certain) {
@@ -271,6 +277,7 @@ Symbol Store::readOld(uint32_t id, Term offset, uint32_t size, Phase phase) {
   Symbol old = symbols_.of(
       formulas_.apply(functionFor(id, size, Source::Phase, region.version),
                       {offset, phase.block, phase.warp, warp, where.block[0], where.block[1], where.block[2]}));
+  if (region.space == Space::Shared) old.bits = readTabulated(id, offset, size, phase, old.bits);
   if (region.space != Space::Shared && startsUndefined(region))
     old.isUndefined = readStart(id, offset, size).isUndefined;
   return old;

@@ -76,7 +76,7 @@ class Store {
   using Checkpoint = std::map<uint32_t, size_t>;  // the number of writes of each region
   using LoopWrites = std::map<uint32_t, std::vector<LoopWrite>>;
 
-  Store(GenericThread& thread, bool mayGuess);
+  Store(GenericThread& thread, bool mayGuess, bool tabulates);
 
   uint32_t add(Region region);
   void erase(uint32_t id) { regions_.erase(id); }
@@ -104,6 +104,7 @@ class Store {
   [[nodiscard]] Checkpoint checkpoint() const;
   // Regions that were made since then go altogether, bar shared ones.
   Changes rollBack(const Checkpoint& checkpoint);
+  [[nodiscard]] bool areGlobal(const Changes& changes) const;  // all of them, and there are some
   void havoc(const Changes& changes, const Path& path, const LoopWrites& certain = {});
 
   // initialization.cpp
@@ -116,11 +117,24 @@ class Store {
   LoopWrites loopWritesSince(const Checkpoint& checkpoint, Term iteration, Term wasRun);
   [[nodiscard]] bool hasGuessed() const { return hasGuessed_; }
 
+  // tables.cpp
+  // Whether the function stands for unknown contents of shared memory that could have been listed.
+  [[nodiscard]] bool couldTabulate(Function function) const { return untabulated_.contains(function); }
+
  private:
   enum class Source : uint8_t { Start, WholeElement, Phase, Unknown };
   // By a guard and the symbolic part of an offset: where the bytes begin and end.
   using Coverage = std::map<std::pair<Term, Term>, std::map<int64_t, int64_t>>;
 
+  // What a region holds when a phase begins, from one offset to another.
+  struct Table {
+    Function contents{};
+    uint64_t first = 0;
+    uint64_t last = 0;
+  };
+
+  Term readTabulated(uint32_t id, Term offset, uint32_t size, Phase phase, Term unknown);
+  std::optional<Table> tabulate(uint32_t id, uint32_t size, const std::vector<const Write*>& writes);
   Function functionFor(uint32_t id, uint32_t size, Source source, Term key = noTerm);
   Function readerOfInput(uint32_t id, Term offset, uint32_t size);
   Term isVisible(const Write& write, const Guard& guard, Phase phase);
@@ -137,12 +151,15 @@ class Store {
   Formulas& formulas_ = thread_.formulas;
   Symbols& symbols_ = thread_.symbols;
   bool mayGuess_;
+  bool tabulates_;
   bool hasGuessed_ = false;
+  std::set<Function> untabulated_;
   std::map<uint32_t, Region> regions_;
   uint32_t nextId_;
   std::map<std::tuple<uint32_t, uint32_t, Source, Term>, Function> functions_;
   std::map<Function, const model::Variable*> inputReads_;
   std::map<std::tuple<Term, Term, uint32_t, bool>, Coverage> coverages_;
+  std::map<std::tuple<uint32_t, Term, size_t>, std::optional<Table>> tables_;  // by region, phase and earlier writes
 };
 
 }  // namespace turnstile::proof

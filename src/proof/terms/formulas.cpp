@@ -34,9 +34,28 @@ Function Formulas::declare(unsigned width, uint64_t highest) {
   return Function{static_cast<uint32_t>(functions_.size() - 1)};
 }
 
+Function Formulas::declareTable(std::map<uint64_t, Term> entries, std::vector<Term> parameters) {
+  uint64_t highest = 0;
+  for (const auto& [key, entry] : entries) highest = std::max(highest, highestOf(entry));
+  const Function table = declare(widthOf(entries.begin()->second), highest);
+  const Term anywhere = variable(64, onPartner);
+  parameters.insert(parameters.begin(), anywhere);
+  const Term example = apply(table, std::move(parameters));
+  Term fact = truth(true);
+  for (const auto& [key, entry] : entries) fact = both(fact, implies(is(anywhere, key), equal(example, entry)));
+  define(example, fact);
+  functions_.back().entries = std::move(entries);
+  return table;
+}
+
 Term Formulas::apply(Function function, std::vector<Term> arguments) {
   const auto [entry, isNew] = applications_.try_emplace({function, std::move(arguments)});
   if (!isNew) return entry->second;
+  if (const Declaration& table = functions_[static_cast<size_t>(function)]; !table.entries.empty()) {
+    const std::optional<uint64_t> key = valueOf(entry->first.arguments.front());
+    if (key && table.entries.contains(*key))
+      return entry->second = atArgumentsOf(table.example, entry->first.arguments, table.entries.at(*key));
+  }
   Dependence dependence = 0;
   for (const Term argument : entry->first.arguments) dependence |= dependenceOf(argument);
   const Declaration& declared = functions_[static_cast<size_t>(function)];
@@ -50,6 +69,11 @@ const Application* Formulas::applicationOf(Term variable) const {
   return found == applied_.end() ? nullptr : found->second;
 }
 
+bool Formulas::isLookup(Term variable) const {
+  const Application* applied = applicationOf(variable);
+  return applied != nullptr && !functions_[static_cast<size_t>(applied->function)].entries.empty();
+}
+
 void Formulas::define(Term application, Term fact) {
   Declaration& declared = functions_[static_cast<size_t>(applicationOf(application)->function)];
   declared.example = application;
@@ -58,12 +82,25 @@ void Formulas::define(Term application, Term fact) {
 
 Term Formulas::definitionOf(Term application) {
   const Application& applied = *applicationOf(application);
-  const Declaration declared = functions_[static_cast<size_t>(applied.function)];
-  if (declared.example == noTerm) return truth(true);
+  const Declaration& declared = functions_[static_cast<size_t>(applied.function)];
+  return declared.example == noTerm ? truth(true) : atArgumentsOf(declared.example, applied.arguments, declared.fact);
+}
+
+Term Formulas::atArgumentsOf(Term example, const std::vector<Term>& arguments, Term term) {
   Renaming renaming;
-  for (size_t i = 0; i < applied.arguments.size(); ++i)
-    rename(renaming, applicationOf(declared.example)->arguments[i], applied.arguments[i]);
-  return substitute(declared.fact, renaming);
+  for (size_t i = 0; i < arguments.size(); ++i) rename(renaming, applicationOf(example)->arguments[i], arguments[i]);
+  return substitute(term, renaming);
+}
+
+// A product that cannot overflow, divided by one of its factors. OpenCL gets the number of its groups so.
+std::optional<Term> Formulas::cancelled(Operator op, Term left, Term right) {
+  const Node product = terms_[left];
+  if ((op != Operator::DivideUnsigned && op != Operator::RemainderUnsigned) || !product.is(Operator::Multiply) ||
+      (product.left() != right && product.right() != right) || rangeOf(right, Signedness::Unsigned).low == 0)
+    return std::nullopt;
+  const Term other = product.left() == right ? product.right() : product.left();
+  if (highestOf(other) > prover::maskOf(widthOf(left)) / highestOf(right)) return std::nullopt;
+  return op == Operator::DivideUnsigned ? other : number(widthOf(left), 0);
 }
 
 // Constants go outermost, so that neighbouring addresses have one symbolic part.
@@ -77,8 +114,16 @@ Term Formulas::reorderedSum(Operator op, Term left, Term right) {
 
 Term Formulas::binary(Operator op, Term left, Term right) {
   if (op == Operator::Add || op == Operator::Subtract) return settle(reorderedSum(op, left, right));
+  if (const std::optional<Term> result = cancelled(op, left, right)) return *result;
   const unsigned width = widthOf(left);
+  // C's `(a < b) & (c < d)` is a condition, though its operands are numbers.
+  if (width > 1 && (op == Operator::And || op == Operator::Or) && highestOf(left) == 1 && highestOf(right) == 1 &&
+      !valueOf(left) && !valueOf(right))
+    return resize(binary(op, no(is(left, 0)), no(is(right, 0))), width);
   const std::optional<uint64_t> constant = valueOf(right);
+  if (const Node node = terms_[left];
+      op == Operator::Equal && constant == 0 && node.form == Form::Convert && widthOf(node.left()) == 1)
+    return no(node.left());
   if (op == Operator::ShiftLeft && constant && *constant < width) return times(left, uint64_t{1} << *constant);
   if (op == Operator::Multiply && valueOf(left) && !constant) return binary(op, right, left);
   if (const auto [part, added] = split(left); op == Operator::Multiply && constant && part != noTerm && added != 0)

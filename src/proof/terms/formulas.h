@@ -61,8 +61,12 @@ class Formulas {
   Term variable(unsigned width, Dependence dependence, uint64_t highest = UINT64_MAX);
 
   Function declare(unsigned width, uint64_t highest = UINT64_MAX);
+  // A function whose first argument selects one of the entries, and whose others replace the parameters in that. It may
+  // be applied only where there is an entry.
+  Function declareTable(std::map<uint64_t, Term> entries, std::vector<Term> parameters);
   Term apply(Function function, std::vector<Term> arguments);
   [[nodiscard]] const Application* applicationOf(Term variable) const;
+  [[nodiscard]] bool isLookup(Term variable) const;  // an application of a table
   // The fact holds for all applications of that function. The arguments of this one must be plain variables.
   void define(Term application, Term fact);
   Term definitionOf(Term application);
@@ -129,9 +133,12 @@ class Formulas {
     uint64_t highest = 0;
     Term example{};
     Term fact{};
+    std::map<uint64_t, Term> entries;  // of a table, in the arguments of the example
   };
 
   Term reorderedSum(Operator op, Term left, Term right);
+  Term atArgumentsOf(Term example, const std::vector<Term>& arguments, Term term);
+  std::optional<Term> cancelled(Operator op, Term left, Term right);
   Term rebuild(Term term, const std::vector<Term>& parts);
   [[nodiscard]] std::vector<Term> partsOf(Term term) const;
 

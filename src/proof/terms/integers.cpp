@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "proof/tuning.h"
 #include "prover/terms/folding.h"
 
 namespace turnstile::proof {
@@ -144,7 +143,7 @@ void Integers::translate(Term root) {
     }
     numbers_[term] = numberOf(term, node);
     if (!isWithin(numbers_[term], power(96))) numbers_[term] = read(term, Signedness::Signed);
-    numbers_[term] = algebra_.abridged(numbers_[term], tuning::maxMonomials, power(64));
+    numbers_[term] = algebra_.abridged(numbers_[term], maxMonomials_, power(64));
   };
   formulas_.table().walk(root, [&](Term term) { return numbers_.contains(term); }, visit);
 }
@@ -152,6 +151,32 @@ void Integers::translate(Term root) {
 Term Integers::conditionFor(Term condition) {
   translate(condition);
   return conditions_.at(condition);
+}
+
+bool Integers::boundsContradict(Term condition) {
+  std::vector<std::pair<Term, bool>> literals;  // and whether each holds
+  for (const Term conjunct : formulas_.conjunctsOf(condition)) {
+    const bool isNegated = formulas_.table().isNegation(formulas_[conjunct]);
+    literals.emplace_back(isNegated ? formulas_[conjunct].left() : conjunct, !isNegated);
+  }
+  return std::ranges::any_of(literals, [&](const std::pair<Term, bool>& literal) {
+    const Node test = formulas_[literal.first];
+    if ((!test.is(Operator::Equal) && !test.is(Operator::Less) && !test.is(Operator::LessUnsigned)) ||
+        formulas_.widthOf(test.left()) == 1)
+      return false;
+    translate(test.left());
+    translate(test.right());
+    const Signedness signedness = test.is(Operator::LessUnsigned) ? Signedness::Unsigned : Signedness::Signed;
+    Polynomial difference = algebra_.sum(read(test.left(), signedness), read(test.right(), signedness), -1);
+    for (const auto& [other, holds] : literals) {
+      for (const auto& [term, value] : {std::pair(other, holds), std::pair(formulas_.no(other), !holds)}) {
+        if (numbers_.contains(term))
+          difference = algebra_.given(std::move(difference), numbers_.at(term), value ? 1 : 0);
+      }
+    }
+    if (test.is(Operator::Equal)) return literal.second && (difference.low > 0 || difference.high < 0);
+    return literal.second ? difference.low >= 0 : difference.high < 0;
+  });
 }
 
 Term Integers::numberFor(Term bits) {

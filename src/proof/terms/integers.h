@@ -13,10 +13,13 @@ namespace turnstile::proof {
 
 class Integers {
  public:
-  explicit Integers(Formulas& formulas) : formulas_(formulas) {}
+  // A polynomial with more monomials becomes a variable.
+  Integers(Formulas& formulas, size_t maxMonomials) : formulas_(formulas), maxMonomials_(maxMonomials) {}
 
   Term conditionFor(Term condition);
   Term numberFor(Term bits);
+  // Whether one of its conjuncts is a comparison that is false by bounds alone, once the others are taken as true.
+  bool boundsContradict(Term condition);
   // What the variables that stand for terms and their parts must satisfy.
   const std::vector<Term>& finish() { return algebra_.finish(); }
   // If not, some operation has been left open, and only "impossible" can be trusted.
@@ -34,6 +37,7 @@ class Integers {
   Polynomial masked(Term term, uint64_t mask);
 
   Formulas& formulas_;
+  size_t maxMonomials_;
   prover::TermBuilder build_{formulas_.table()};
   Polynomials algebra_{formulas_.table()};
   std::unordered_map<Term, Polynomial> numbers_;  // each equals its term modulo 2^width

@@ -100,6 +100,14 @@ Polynomial Polynomials::sum(const Polynomial& left, const Polynomial& right, Wid
   return areBounded ? within(result, {left.low + added.first, left.high + added.second}) : result;
 }
 
+Polynomial Polynomials::given(Polynomial polynomial, const Polynomial& variable, Wide value) const {
+  if (variable.coefficients.size() != 1 || variable.coefficients.begin()->second != 1) return polynomial;
+  const auto part = polynomial.coefficients.extract(variable.coefficients.begin()->first);
+  if (!part) return polynomial;
+  polynomial.coefficients[{}] += part.mapped() * value;
+  return bounded(std::move(polynomial.coefficients));
+}
+
 Polynomial Polynomials::abridged(const Polynomial& polynomial, size_t maxTerms, Wide maxCoefficient) {
   const auto isLarge = [&](const auto& entry) {
     return entry.first.size() > tuning::maxDegree || magnitude(entry.second) > maxCoefficient;
@@ -112,8 +120,10 @@ Polynomial Polynomials::abridged(const Polynomial& polynomial, size_t maxTerms, 
 }
 
 Polynomial Polynomials::product(const Polynomial& left, const Polynomial& right) {
-  const Polynomial first = abridged(left, tuning::maxMonomialsOfAFactor, largestFactor);
-  const Polynomial second = abridged(right, tuning::maxMonomialsOfAFactor, largestFactor);
+  const bool isScaling = left.low == left.high || right.low == right.high;
+  const size_t maxTerms = isScaling ? SIZE_MAX : tuning::maxMonomialsOfAFactor;
+  const Polynomial first = abridged(left, maxTerms, largestFactor);
+  const Polynomial second = abridged(right, maxTerms, largestFactor);
   Coefficients coefficients;
   for (const auto& [one, oneCoefficient] : first.coefficients) {
     for (const auto& [other, otherCoefficient] : second.coefficients) {

@@ -33,6 +33,8 @@ class Polynomials {
   Polynomial select(Term condition, const Polynomial& whenTrue, const Polynomial& whenFalse);
   [[nodiscard]] Polynomial sum(const Polynomial& left, const Polynomial& right, Wide factor = 1) const;
   Polynomial product(const Polynomial& left, const Polynomial& right);
+  // With the value in place of `variable`, if that is a single one.
+  [[nodiscard]] Polynomial given(Polynomial polynomial, const Polynomial& variable, Wide value) const;
   // One variable in place of a polynomial that has many terms, or large ones.
   Polynomial abridged(const Polynomial& polynomial, size_t maxTerms, Wide maxCoefficient);
   // The quotient, rounded down, and the remainder.

@@ -62,14 +62,6 @@ std::optional<std::vector<llvm::Instruction*>> decidedBy(llvm::Instruction& bran
   return decided;
 }
 
-std::vector<llvm::Value*> returnedBy(const llvm::Function& function) {
-  std::vector<llvm::Value*> values;
-  for (const llvm::BasicBlock& block : function) {
-    if (isa<llvm::ReturnInst>(block.back())) llvm::append_range(values, block.back().operands());
-  }
-  return values;
-}
-
 // A function without a body stands for what it writes.
 void addWriters(const llvm::Value& address, BackwardSlice& slice) {
   for (const llvm::User* user : address.users()) {
@@ -109,6 +101,14 @@ std::vector<llvm::Value*> argumentsFor(const llvm::Argument& parameter) {
     if (parameter.getArgNo() < call->arg_size()) arguments.push_back(call->getArgOperand(parameter.getArgNo()));
   }
   return arguments;
+}
+
+std::vector<llvm::Value*> returnedBy(const llvm::Function& function) {
+  std::vector<llvm::Value*> values;
+  for (const llvm::BasicBlock& block : function) {
+    if (isa<llvm::ReturnInst>(block.back())) llvm::append_range(values, block.back().operands());
+  }
+  return values;
 }
 
 // Any stream but the standard ones may be a string, which the program can read again.

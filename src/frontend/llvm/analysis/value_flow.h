@@ -27,6 +27,7 @@ inline const Values noValues{std::in_place};
 // One field of all structures of a type is one place.
 std::optional<Place> fieldAt(const llvm::Value& address);
 std::vector<llvm::Value*> argumentsFor(const llvm::Argument& parameter);
+std::vector<llvm::Value*> returnedBy(const llvm::Function& function);
 // Whether it writes to a standard stream, and the program learns nothing from that.
 bool prints(const llvm::Value& value);
 

@@ -7,6 +7,7 @@
 
 #include "model/machine/data/ranges.h"
 #include "model/machine/evaluator.h"
+#include "model/machine/loop_skip.h"
 
 namespace turnstile::model {
 namespace {
@@ -109,7 +110,11 @@ int64_t Sample::preferenceFor(std::string_view name) const {
 std::vector<InputValue> Sample::describe(const Program& program) const {
   std::vector<InputValue> values;
   for (const auto& [name, value] : given) {
-    if (!name.empty()) values.push_back({name, confinedText(program, name, value)});
+    if (name == skipInput) {
+      if (!value.starts_with("0 ")) values.push_back({name, value.substr(0, value.find(' '))});
+    } else if (!name.empty()) {
+      values.push_back({name, confinedText(program, name, value)});
+    }
   }
   for (const Global& global : program.globals) {
     const Variable& buffer = program.variables[raw(global.variable)];
