@@ -13,6 +13,7 @@ turnstile_library(explorer
     counterexample/trace_recorder.cpp
     counterexample/trace_replay.cpp
     counterexample/trail_replay.cpp
+    coverage.cpp
     liveness/cycle_proof.cpp
     liveness/fairness.cpp
     liveness/long_run.cpp

@@ -1,7 +1,9 @@
 // What a check keeps beside its Result, for those who ask.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "model/state_graph.h"
@@ -12,6 +14,8 @@ namespace turnstile::explorer {
 struct Artifacts {
   bool wantsTraces = false;
   bool wantsGraph = false;
+  // Told with each report of progress how the reason would go on if a limit ended the search now.
+  std::function<void(std::string)> onCoverage;
 
   std::vector<model::Trace> traces;        // also of violations that were superseded
   std::optional<model::StateGraph> graph;  // of the last search

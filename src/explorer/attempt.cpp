@@ -9,6 +9,7 @@
 #include <new>
 
 #include "explorer/counterexample/shortener.h"
+#include "explorer/coverage.h"
 #include "explorer/packed/packed_search.h"
 #include "explorer/parallel/case_sharing.h"
 #include "explorer/parallel/fingerprint.h"
@@ -20,8 +21,6 @@
 namespace turnstile::explorer {
 namespace {
 
-constexpr size_t maxPlacesNamed = 6;
-
 class Explorer {
  public:
   Explorer(Workspace& workspace, ResultBuilder& results)
@@ -29,6 +28,7 @@ class Explorer {
 
   void run() {
     while (!searchOnce() || deepens()) {
+      if (needsPointsAtAtomics() && !std::exchange(hasMetAtomics_, true)) finishOneSchedule();
       workspace_.schedulingPoints.apply();
       walks_.delayStragglers(workspace_.counters.steps);
       workspace_.schedulingPoints.apply();
@@ -36,6 +36,24 @@ class Explorer {
   }
 
  private:
+  [[nodiscard]] bool needsPointsAtAtomics() const {
+    return std::ranges::any_of(workspace_.schedulingPoints.pendingPoints(), [&](model::InstructionId point) {
+      return workspace_.program.at(point).op == model::Op::Atomic;
+    });
+  }
+
+  // With a point at each atomic, one schedule of a large launch takes a state for each thread. Without, it takes none.
+  void finishOneSchedule() {
+    if (workspace_.counters.steps < tuning::stepsWorthOneSchedule) return;
+    SchedulingPoints& schedulingPoints = workspace_.schedulingPoints;
+    schedulingPoints.postponePoints(true);
+    do {
+      schedulingPoints.apply();
+      walks_.runToTheEnd();
+    } while (schedulingPoints.callForRestart());
+    schedulingPoints.postponePoints(false);
+  }
+
   bool searchOnce() try {
     const SchedulingPoints& schedulingPoints = workspace_.schedulingPoints;
     workspace_.counters.ranks.clear();
@@ -115,6 +133,7 @@ class Explorer {
   ResultBuilder& results_;
   ForkLimit forkLimit_;
   RandomWalks walks_;
+  bool hasMetAtomics_ = false;
 };
 
 void shorten(Workspace& workspace, ResultBuilder& results) try {
@@ -133,27 +152,12 @@ void shorten(Workspace& workspace, ResultBuilder& results) try {
   results.noteWarning(fmt::format("a shorter counterexample may exist: {}", limit.what()));
 }
 
-// How far the search got, and what made it large.
-std::string describeCoverage(const Workspace& workspace) {
-  std::string text = fmt::format(" after {} states without a violation", workspace.counters.statesSeen);
-  const model::Describer describer(workspace.program, workspace.names);
-  std::set<std::string> places;
-  for (const model::InstructionId site : workspace.schedulingPoints.sites()) {
-    if (places.size() < maxPlacesNamed) places.insert(describer.place(site));
-  }
-  if (!places.empty())
-    text += fmt::format("; the search grows with the orders of the accesses at {}", fmt::join(places, ", "));
-  return text;
-}
-
 template <typename Work>
 Result conduct(Workspace& workspace, bool isSearch, Work work) {
   ResultBuilder results(workspace);
   const auto stop = [&](const std::string& reason) {
     workspace.stoppedBy = reason;
-    results.noteLimit(isSearch && workspace.settings.data == model::Data::Symbolic && results.entries().empty()
-                          ? reason + describeCoverage(workspace)
-                          : reason);
+    results.noteLimit(isSearch && results.entries().empty() ? reason + describeCoverage(workspace) : reason);
   };
   try {
     uint64_t initializedBytes = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "explorer/coverage.h"
 #include "system/memory_use.h"
 
 namespace turnstile::explorer {
@@ -98,7 +99,10 @@ void Workspace::require(uint64_t bytes) {
 
 void Workspace::checkLimits() {
   checkEffort(0);
-  if (budget.check() && options.onProgress) options.onProgress(statistics());
+  if (budget.check() && options.onProgress) {
+    if (artifacts != nullptr && artifacts->onCoverage) artifacts->onCoverage(describeCoverage(*this));
+    options.onProgress(statistics());
+  }
   if (ranks().isDismissed()) throw LimitReached("the check ended");
   if (!poll) return;
   if (const uint64_t now = ticks() + (tuning::ticksOfACheck * ++checks_); now >= nextPoll_) {

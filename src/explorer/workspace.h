@@ -33,10 +33,20 @@ struct Caveats {
 // Lets tests force the techniques that only large searches use, and see which ran.
 struct Techniques {
   bool mayPack = true;
+  bool mayProveOrders = true;
   bool isEager = false;  // they start at once, however small the search
   bool hasUsedSymmetry = false;
   bool hasPacked = false;
   bool hasSharedCases = false;
+  bool hasProvedOrders = false;
+};
+
+// What is known of the orders of a program's threads, for a search that does not finish.
+struct Coverage {
+  std::string ofAllOrders;      // how far they are proved alike, in words
+  uint64_t orders = 0;          // that the present pass has followed to their end
+  uint32_t contenders = 0;      // the most threads that it has had to choose among
+  uint32_t contendersDone = 0;  // the most whose orders it has finished
 };
 
 struct Workspace {
@@ -85,6 +95,7 @@ struct Workspace {
 
   Statistics counters;
   Caveats caveats;
+  Coverage coverage;
   std::string stoppedBy;  // the limit that ended the search, if one did
 
  private:

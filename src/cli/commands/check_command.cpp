@@ -34,6 +34,7 @@ namespace {
 using system::peakMemory;
 
 constexpr uint64_t transitionsShown = 10'000;
+constexpr double secondsBeforeNotice = 30;
 constexpr std::string_view clearLine = "\r\x1b[K";
 
 class Check {
@@ -92,7 +93,7 @@ class Check {
     const std::scoped_lock lock(progressMutex_);
     if (progressShown_) print(stderr, clearLine);
     Result result{.verdict = Verdict::Unknown, .reason = reason, .stats = progress_};
-    if (isCompiling_) result.reason += " while the source was still being compiled";
+    result.reason += isCompiling_ ? " while the source was still being compiled" : coverage_;
     result.stats.time = request_.elapsed();
     result.stats.memory = peakMemory();
     writeReportFiles(result);
@@ -104,6 +105,10 @@ class Check {
     Options options = request_.source.options;
     options.jobs = static_cast<uint32_t>(request_.jobs.value_or(job_.cores()));
     options.onProgress = [this](const Statistics& stats) { showProgress(stats); };
+    artifactWriter_.artifacts()->onCoverage = [this](std::string text) {
+      const std::scoped_lock lock(progressMutex_);
+      coverage_ = std::move(text);
+    };
     const std::optional<Model> model = builtInModel(request_);
     isBuiltIn_ = model.has_value();
     if (model && request_.command == Command::Check)
@@ -156,9 +161,16 @@ class Check {
   void showProgress(const Statistics& stats) {
     const std::scoped_lock lock(progressMutex_);
     progress_ = stats;
-    if (execution_ || request_.quiet || !job_.reports() || !isTerminal(stderr)) return;
+    if (execution_ || request_.quiet || !job_.reports()) return;
+    const double elapsed = request_.elapsed();
+    if (elapsed >= nextNotice_) {
+      nextNotice_ = 2 * elapsed;
+      print(stderr, fmt::format("{}verify: still searching at {:.0f} s and {} MB{}\n", progressShown_ ? clearLine : "",
+                                elapsed, peakMemory() >> 20, report::plainText(coverage_)));
+    }
+    if (!isTerminal(stderr)) return;
     progressShown_ = true;
-    print(stderr, fmt::format("{}{:.0f} s, {} states, {} steps, {} MB (Ctrl-C stops)", clearLine, request_.elapsed(),
+    print(stderr, fmt::format("{}{:.0f} s, {} states, {} steps, {} MB (Ctrl-C stops)", clearLine, elapsed,
                               stats.statesSeen, stats.steps, peakMemory() >> 20));
   }
 
@@ -219,6 +231,8 @@ class Check {
   std::atomic<bool> isCompiling_ = false;  // read by the watchdog
   std::mutex progressMutex_;
   Statistics progress_;
+  std::string coverage_;
+  double nextNotice_ = secondsBeforeNotice;
   bool progressShown_ = false;
 };
 

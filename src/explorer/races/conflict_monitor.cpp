@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "explorer/tuning.h"
+
 namespace turnstile::explorer {
 
 using model::Access;
@@ -111,14 +113,27 @@ void ConflictMonitor::checkLife(const Thread& thread, const Object& object, Acce
   }
   if (isRecorded) history_.touch();
   if (access.offset + access.size > history->size()) history->extend(object.contents.size());
-  history->access(access.offset, access.size, record, isRecorded, allowsSameValue_,
-                  [&](const AccessRecord& earlier, uint32_t offset) {
-                    const Relation space = history->space();
-                    const bool isOrdered = thread.issuing == model::AsyncQueue::None
-                                               ? history_.order().isBefore(earlier, thread, relationFor(earlier, space))
-                                               : isBeforeAsync(earlier, thread, space);
-                    if (!isOrdered) resolve({thread, object, offset, earlier, record});
-                  });
+  const uint64_t scannedBefore = history->recordsScanned();
+  history->access(
+      access.offset, access.size, record, isRecorded, allowsSameValue_,
+      [&](const AccessRecord& earlier, uint32_t offset) {
+        const Relation space = history->space();
+        const bool isOrdered = thread.issuing == model::AsyncQueue::None
+                                   ? history_.order().isBefore(earlier, thread, relationFor(earlier, space))
+                                   : isBeforeAsync(earlier, thread, space);
+        if (!isOrdered) resolve({thread, object, offset, earlier, record});
+      },
+      [&](const VectorClock& marker) {
+        return thread.issuing == model::AsyncQueue::None &&
+               history_.order().clockOf(thread).includes(marker, history->space());
+      });
+  if (history->recordsScanned() - scannedBefore > tuning::recordsWorthMarking && access.size <= sizeof(uint64_t))
+      [[unlikely]] {
+    // What came before the launch, every block of it follows.
+    const VectorClock known = history_.order().clockOf(thread);
+    if (!history->markCovered(access.offset, known.without(thread.block->task->name->threads)))
+      history->markCovered(access.offset, known);
+  }
   if (record.signature.isAtomic() && !record.signature.onlyReads() && schedulingPoints_->isExactAboutAtomics()) {
     history->outdateObservers(access.offset, access.size, thread.id);
   }

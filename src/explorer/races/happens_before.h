@@ -83,6 +83,7 @@ class HappensBefore {
   [[nodiscard]] bool isBeforeProduct(const Epoch& earlier, Relation relation) const {
     return productView_.covers(earlier, relation);
   }
+  [[nodiscard]] VectorClock clockOf(const model::Thread& thread) const;
   // What happens before the end of a block, all of whose threads have ended.
   [[nodiscard]] VectorClock clockAtEnd(const model::Block& block) const;
   [[nodiscard]] bool followsStart(const model::Thread& thread, ThreadId firstOfBlock);
@@ -157,7 +158,6 @@ class HappensBefore {
   [[nodiscard]] bool follows(const model::Thread& thread, const VectorClock& milestones);
   VectorClock milestoneOf(ThreadId thread) { return {{thread, 1}, nowFor(thread), bitOf(Relation::Progress)}; }
   [[nodiscard]] VectorClock joinOfThreads(const model::Block& block) const;
-  [[nodiscard]] VectorClock clockOf(const model::Thread& thread) const;
   VectorClock clockOfEnded(ThreadRange threads, ThreadRange agents);
   VectorClock release(const model::Thread& thread);
   void acquire(const model::Thread& thread, const VectorClock& clock);

@@ -26,6 +26,7 @@ void ObjectHistory::reset(uint32_t size, Relation space) {
   shift_ = wholeObjectShift;
   heads_.assign(1, 0);
   links_.resize(1);
+  isMarked_.clear();
   scanned_ = 0;
   allowance_ = tuning::workBeforePruning;
 }
@@ -34,6 +35,7 @@ void ObjectHistory::clear() {
   if (links_.size() == 1) return;
   std::ranges::fill(heads_, 0);
   links_.resize(1);
+  isMarked_.clear();
   scanned_ = 0;
 }
 
@@ -60,6 +62,24 @@ void ObjectHistory::reach(uint32_t offset) {
   const size_t count = std::min(all, std::max<size_t>((offset >> shift_) + 1, 2 * heads_.size()));
   allowance_ += 2 * (count - heads_.size());
   heads_.resize(count, uint32_t{heads_.back()});
+}
+
+bool ObjectHistory::markCovered(uint32_t offset, const VectorClock& clock) {
+  uint32_t first = 0;
+  uint32_t count = 0;
+  for (uint32_t at = heads_[cellOf(offset)]; at != 0; at = links_[at].next) {
+    const AccessRecord& record = links_[at].record;
+    const bool isCovered = record.signature.commutingClass != model::classOfArrivals && clock.covers(record, space_);
+    count = isCovered ? count + 1 : 0;
+    if (count == 1) first = at;
+  }
+  if (count < tuning::recordsWorthMarking) return false;
+  // Marks stay true under a later clock.
+  if (isMarked_.empty() || !clock.includes(marker_, space_)) isMarked_.clear();
+  marker_ = clock;
+  isMarked_.resize(links_.size());
+  for (uint32_t at = first; at != 0; at = links_[at].next) isMarked_[at] = true;
+  return true;
 }
 
 void ObjectHistory::recordLanes(std::span<const uint32_t> offsets, std::span<const uint16_t> lanes, uint32_t size,

@@ -36,10 +36,10 @@ class ObjectHistory {
   [[nodiscard]] Relation space() const { return space_; }
 
   // Calls `check` with each earlier record of another thread or any agent on these bytes, and its offset, unless it is
-  // harmless.
-  template <typename Check>
+  // harmless, or is marked and `follows` holds for the clock that marked it.
+  template <typename Check, typename Follows>
   void access(uint32_t offset, uint32_t size, const AccessRecord& record, bool isRecorded, bool keepsSuperseded,
-              Check check) {
+              Check check, Follows follows) {
     cutAt(offset, offset + size);
     uint32_t* cell = &heads_[offset >> shift_];
     const uint32_t* const last = &heads_[cellOf(offset + size - 1)];
@@ -49,12 +49,17 @@ class ObjectHistory {
         ++cell;
         continue;
       }
-      scan(head, record,
+      scan(head, record, follows,
            [&](const AccessRecord& earlier) { check(earlier, static_cast<uint32_t>(cell - heads_.data()) << shift_); });
       const uint32_t newHead = isRecorded ? prepend(head, record, keepsSuperseded) : head;
       for (; cell <= last && *cell == head; ++cell) *cell = newHead;
     }
   }
+
+  // When many threads follow many others at one cell, each would check them all. So the oldest records of the cell are
+  // marked as far as the clock covers them, for all the threads that come after it. False if they are too few.
+  bool markCovered(uint32_t offset, const VectorClock& clock);
+  [[nodiscard]] uint64_t recordsScanned() const { return scanned_; }
 
   // Whether `isBefore` holds for each record that accesses at these offsets would be checked against.
   template <typename IsBefore>
@@ -116,11 +121,15 @@ class ObjectHistory {
            a.signature.packed() == b.signature.packed() && !b.signature.overwrites() && !model::isAgent(a.thread);
   }
 
-  template <typename Check>
-  void scan(uint32_t at, const AccessRecord& record, Check check) {
-    while (at != 0) {
+  template <typename Follows, typename Check>
+  void scan(uint32_t at, const AccessRecord& record, Follows follows, Check check) {
+    for (bool mayStop = !isMarked_.empty(); at != 0;) {
       const Link& link = links_[at];
       const bool skipsRun = isHarmless(link.record.signature, record.signature);
+      if (mayStop && at < isMarked_.size() && isMarked_[at]) [[unlikely]] {
+        if (follows(marker_)) return;
+        mayStop = false;
+      }
       if (!skipsRun && (link.record.thread != record.thread || model::isAgent(record.thread))) check(link.record);
       at = skipsRun ? link.nextUnlike : link.next;
       scanned_ += at != 0 ? 1 : 0;
@@ -157,7 +166,9 @@ class ObjectHistory {
   uint32_t shift_ = 0;  // the logarithm of a cell's size
   Relation space_ = Relation::Global;
   std::vector<uint32_t> heads_;
-  std::vector<Link> links_;  // the first ends every list
+  std::vector<Link> links_;     // the first ends every list
+  std::vector<bool> isMarked_;  // by link: the marker covers it and all after it
+  VectorClock marker_;
   uint64_t scanned_ = 0;
   uint64_t allowance_ = 0;
 };

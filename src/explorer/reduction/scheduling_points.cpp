@@ -8,9 +8,7 @@
 namespace turnstile::explorer {
 
 void SchedulingPoints::needPoint(model::InstructionId instruction) {
-  if (code_->isPoint(raw(instruction))) return;
-  points_.insert(instruction);
-  callForRestart_ = true;
+  if (!code_->isPoint(raw(instruction))) points_.insert(instruction);
 }
 
 void SchedulingPoints::needPoints(model::Family family) {
@@ -33,7 +31,9 @@ void SchedulingPoints::restartWithoutLongTurns() {
 
 void SchedulingPoints::apply() {
   allowsLongTurns_ &= points_.empty() && families_.empty();
-  for (const model::InstructionId point : std::exchange(points_, {})) code_->addPoint(raw(point));
+  if (!postponesPoints_) {
+    for (const model::InstructionId point : std::exchange(points_, {})) code_->addPoint(raw(point));
+  }
   for (const model::Family family : std::exchange(families_, {})) code_->addPoints(family);
   if (std::exchange(missedReads_, false) && ++restartsForReads_ == tuning::maxRestartsForReads) watchAll();
   isExactAboutAtomics_ = needsExactAtomics_;

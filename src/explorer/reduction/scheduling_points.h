@@ -29,8 +29,12 @@ class SchedulingPoints final : public model::SearchPolicy {
   void needPoint(model::InstructionId instruction) override;
   void needPoints(model::Family family) override;
   // Whether the present pass has missed something, so that it cannot prove anything.
-  [[nodiscard]] bool callForRestart() const { return callForRestart_; }
+  [[nodiscard]] bool callForRestart() const { return callForRestart_ || (!points_.empty() && !postponesPoints_); }
+  // Those that the next pass will have besides.
+  [[nodiscard]] const std::set<model::InstructionId>& pendingPoints() const { return points_; }
   [[nodiscard]] bool willBePoint(model::InstructionId instruction) const { return points_.contains(instruction); }
+  // Meanwhile they call for no restart and are not applied, so only an execution that proves nothing may be made.
+  void postponePoints(bool postpones) { postponesPoints_ = postpones; }
   // Puts what the last pass has found into effect for the next.
   void apply();
   // Takes over what is known of instructions. Objects and threads may have other names here.
@@ -82,7 +86,8 @@ class SchedulingPoints final : public model::SearchPolicy {
   std::set<model::InstructionId> sites_;
   std::set<uint64_t> barriersWithStragglers_;
   std::vector<ThreadId> stragglers_;
-  bool callForRestart_ = false;
+  bool callForRestart_ = false;  // for another reason than those points
+  bool postponesPoints_ = false;
   std::vector<Watch> watch_;  // by object
   bool watchesAll_ = false;
   bool missedReads_ = false;

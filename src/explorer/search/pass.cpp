@@ -80,7 +80,10 @@ void Pass::noteSpin(ThreadId spinner, std::span<const Touch> touches, StateKey f
 
 void Pass::conclude(Ending ending) {
   ending_ = ending;
-  if (execution_.conclude(ending)) results_->noteOutcome(execution_.state());
+  if (execution_.conclude(ending)) {
+    results_->noteOutcome(execution_.state());
+    ++workspace_->coverage.orders;
+  }
   ending_ = Ending::Fault;
 }
 

@@ -34,6 +34,11 @@ void Walk::printed(int stream, std::string_view text) {
   if (plan_.output) plan_.output(stream, text);
 }
 
+void Walk::stillRunning() {
+  Pass::stillRunning();
+  if (plan_.stopsWithinMove && execution().machine().steps() > plan_.maxSteps) throw Restart();
+}
+
 bool Walk::mayMove(ThreadId id) {
   const model::State& state = execution().state();
   return canBeChosen(state.findThread(id), state) && std::ranges::find(disabled_, id) == disabled_.end();
@@ -119,6 +124,16 @@ void RandomWalks::dive() {
         .maxDecisions = tuning::maxDecisionsOfAWalk,
         .takesTurns = true})
       .run();
+}
+
+void RandomWalks::runToTheEnd() try {
+  Walk(*workspace_, *results_,
+       {.maxSteps = tuning::maxStepsOfOneSchedule,
+        .maxMoves = tuning::shortestWalk,
+        .maxDecisions = tuning::maxDecisionsOfAWalk,
+        .stopsWithinMove = true})
+      .run();
+} catch (const Restart&) {  // NOLINT(bugprone-empty-catch): the scheduling points say whether to try again
 }
 
 void RandomWalks::run(uint64_t stepsSearched) {

@@ -20,6 +20,7 @@ class Walk final : Pass {
     uint64_t maxSteps = UINT64_MAX;
     uint64_t maxMoves = UINT64_MAX;
     uint64_t maxDecisions = UINT64_MAX;
+    bool stopsWithinMove = false;       // at `maxSteps`, by throwing Restart
     bool takesTurns = false;            // no thread moves twice before all have moved once
     std::optional<ThreadId> straggler;  // moves only when no other thread can
     OutputSink output;                  // none for a walk beside a search
@@ -33,6 +34,7 @@ class Walk final : Pass {
 
  private:
   void printed(int stream, std::string_view text) override;
+  void stillRunning() override;
   std::optional<ThreadId> pickThread();
   [[nodiscard]] bool mayMove(ThreadId id);
   uint32_t below(size_t count) { return static_cast<uint32_t>(random_() % count); }
@@ -57,6 +59,8 @@ class RandomWalks {
   void dive();
   // One walk for each thread that may come late to a barrier, which is unlikely to happen by chance.
   void delayStragglers(uint64_t stepsSearched);
+  // One walk that may be much longer than the search so far.
+  void runToTheEnd();
 
  private:
   Workspace* workspace_;

@@ -31,6 +31,7 @@ Search::Search(Workspace& workspace, ResultBuilder& results, ForkLimit& forkLimi
       symmetry_(workspace, execution()) {
   forkLimit.startPass();
   if (workspace.graph != nullptr) workspace.graph->startPass();
+  workspace.coverage.orders = workspace.coverage.contenders = workspace.coverage.contendersDone = 0;
   Statistics& stats = workspace.counters;
   stats.statesInstantiated = stats.statesSaved = stats.statesSeen = stats.statesMatched = stats.transitions = 0;
 }
@@ -371,6 +372,7 @@ void Search::push(const Arrival& arrival, const EnabledThreads& enabled) {
     if (guide_ != nullptr) enterSplit(frame);
   } else {
     frame.threads = sets_.open(enabled);
+    workspace().coverage.contenders = std::max(workspace().coverage.contenders, frame.threads.count);
     frame.footprintsUsed = workspace().schedulingPoints.footprints().version();
     if (!reduces_) sets_.admitAll(frame.threads);
     if (ordersReaders_ && arrival.wasReadOnly) {
@@ -421,6 +423,7 @@ void Search::pop() {
     symmetry_.finishFrom(frame.position);
   }
   if (frame.outcomes == 0) sets_.close(frame.threads);
+  workspace().coverage.contendersDone = std::max(workspace().coverage.contendersDone, frame.threads.count);
   if (frame.move.condition == prover::Term{}) {
     --mergingFrames_;
   } else {

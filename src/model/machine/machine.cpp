@@ -42,6 +42,8 @@ void Machine::normalize() { parts_->collector.normalize(); }
 void Machine::collectSomeFreed() { parts_->collector.collectSomeFreed(); }
 bool Machine::concludeExecution() { return parts_->deadlocks.concludeExecution(); }
 void Machine::concludeCycle() { parts_->deadlocks.concludeCycle(); }
+Memory& Machine::memory() { return parts_->memory; }
+SharedAddresses& Machine::sharedAddresses() { return parts_->sharedAddresses; }
 bool Machine::usedRealsForFloats() const { return parts_->evaluator.usedRealsForFloats(); }
 
 }  // namespace turnstile::model

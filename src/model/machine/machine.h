@@ -19,7 +19,9 @@
 namespace turnstile::model {
 
 class HighWaterMarks;
+class Memory;
 struct Parts;
+class SharedAddresses;
 class TestWatch;
 
 // How arbitrary data is treated.
@@ -121,6 +123,8 @@ class Machine {
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] State& state() { return state_; }
+  [[nodiscard]] Memory& memory();
+  [[nodiscard]] SharedAddresses& sharedAddresses();
   [[nodiscard]] const Describer& describer() const { return describer_; }
   [[nodiscard]] const MachineRecord& record() const { return record_; }
   [[nodiscard]] uint64_t steps() const { return record_.steps; }
