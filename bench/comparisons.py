@@ -92,6 +92,11 @@ def any_data(name: str, launch: str) -> list[Comparison]:
     ]
 
 
+def atomics(name: str, size: int) -> Comparison:
+    verdict = "violation" if name.endswith("_bug") else "verified"
+    return Comparison("atomics", name, Verify(f"atomics/{name}.cu -DN={size}"), S, verdict)
+
+
 FILTER_LOCK = Verify("filter_lock.cvl -inputT=5")
 EVERY_GRID = Verify("block_softmax.cu --grid any --block 256 --arg n=1..65536 --assume gridDim.x<=32767")
 MILLION_THREADS = Verify("tree_reduction.cu -- 4096")
@@ -107,6 +112,11 @@ COMPARISONS = [
     interleaving("cas_sum", 22, T=8),
     interleaving("filter_lock", 24, T=5),
     interleaving("sense_barrier", 23, T=6, R=3),
+    *(atomics(name, 65536) for name in ("compaction", "compaction_bug")),
+    *(atomics(name, 4096) for name in ("work_queue", "spin_lock", "float_max", "last_block_bug")),
+    atomics("last_block", 1024),
+    atomics("grid_barrier", 128),
+    atomics("look_back", 64),
     *any_data("reduction", "--grid 16 --block 256"),
     *any_data("transpose", "--grid 4,4 --block 16,16"),
     *any_data("bitonic_sort", "--grid 16 --block 256"),

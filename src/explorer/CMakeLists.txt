@@ -19,6 +19,20 @@ turnstile_library(explorer
     liveness/long_run.cpp
     liveness/loop_detector.cpp
     liveness/waits.cpp
+    orders/contested.cpp
+    orders/context.cpp
+    orders/data_flow.cpp
+    orders/formulas.cpp
+    orders/jobs.cpp
+    orders/locks.cpp
+    orders/look_ahead.cpp
+    orders/order_proof.cpp
+    orders/retry_loops.cpp
+    orders/run.cpp
+    orders/shadow.cpp
+    orders/slots.cpp
+    orders/spins.cpp
+    orders/survey.cpp
     packed/buffer.cpp
     packed/expander.cpp
     packed/move_learner.cpp

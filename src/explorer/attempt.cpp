@@ -10,6 +10,7 @@
 
 #include "explorer/counterexample/shortener.h"
 #include "explorer/coverage.h"
+#include "explorer/orders/order_proof.h"
 #include "explorer/packed/packed_search.h"
 #include "explorer/parallel/case_sharing.h"
 #include "explorer/parallel/fingerprint.h"
@@ -28,7 +29,10 @@ class Explorer {
 
   void run() {
     while (!searchOnce() || deepens()) {
-      if (needsPointsAtAtomics() && !std::exchange(hasMetAtomics_, true)) finishOneSchedule();
+      if (needsPointsAtAtomics() && !std::exchange(hasMetAtomics_, true)) {
+        if (proveAllOrders(workspace_, results_)) return;
+        finishOneSchedule();
+      }
       workspace_.schedulingPoints.apply();
       walks_.delayStragglers(workspace_.counters.steps);
       workspace_.schedulingPoints.apply();
@@ -47,10 +51,13 @@ class Explorer {
     if (workspace_.counters.steps < tuning::stepsWorthOneSchedule) return;
     SchedulingPoints& schedulingPoints = workspace_.schedulingPoints;
     schedulingPoints.postponePoints(true);
+    // A wait for a block that the device cannot hold shows here too.
+    const bool wasLimited = std::exchange(workspace_.settings.limitsResidency, true);
     do {
       schedulingPoints.apply();
       walks_.runToTheEnd();
     } while (schedulingPoints.callForRestart());
+    workspace_.settings.limitsResidency = wasLimited;
     schedulingPoints.postponePoints(false);
   }
 

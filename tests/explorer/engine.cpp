@@ -294,6 +294,7 @@ Behaviour search(const Sketch& sketch, Options options, bool isEager) {
   const Program program = lower(sketch, behaviour);
   explorer::Workspace workspace(program, options);
   workspace.techniques.isEager = isEager;
+  workspace.techniques.mayProveOrders = !isEager;
   explorer::Artifacts artifacts{.wantsTraces = options.reduction && !isEager};
   workspace.artifacts = &artifacts;
   const Result result = explorer::attempt(workspace);

@@ -15,12 +15,13 @@ class Writer : public FunctionBuilder {
  public:
   using Body = std::function<void(Writer&)>;
 
-  // Checks the program whose main function is `body`.
-  static Result check(const Body& body, const Options& options = {}) {
+  // The program whose main function is `body`.
+  static Program build(const Body& body) {
     ProgramBuilder program;
     const FunctionId main = write(program, 0, body);
-    return explorer::explore(program.finish(main), options);
+    return program.finish(main);
   }
+  static Result check(const Body& body, const Options& options = {}) { return explorer::explore(build(body), options); }
 
   Rules& rules() { return program().program().rules; }
   Operand number(int64_t value) { return program().constant(types::i32, value); }

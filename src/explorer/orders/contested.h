@@ -1,0 +1,89 @@
+// The atomics whose order is not fixed: it divides them into eras, and gives each to the argument that suits it.
+//
+// The ConflictMonitor sees them as commuting with each other within a launch, and so finds any other access that is not
+// ordered with all of them. It hears of none of their releases and acquires, bar those that hold in every order.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "explorer/orders/locks.h"
+#include "explorer/orders/retry_loops.h"
+#include "explorer/orders/slots.h"
+#include "explorer/orders/spins.h"
+
+namespace turnstile::explorer::orders {
+
+// The arguments of one run.
+struct Arguments {
+  Arguments(Context& context, KnownRetryLoops& knownLoops)
+      : slots(context, formulas),
+        jobs(context),
+        spins(context, jobs),
+        locks(context, formulas, jobs),
+        loops(context, knownLoops) {}
+
+  Formulas formulas;
+  Slots slots;
+  Jobs jobs;
+  Spins spins;
+  Locks locks;
+  RetryLoops loops;
+};
+
+class Contested {
+ public:
+  // Without arguments, it makes the survey.
+  Contested(Context& context, Arguments* arguments) : context_(context), arguments_(arguments) {}
+
+  // Before an atomic. The rest is called only if it is a contested one.
+  bool begin(const Thread& thread);
+  [[nodiscard]] bool isUnderWay() const { return current_.has_value(); }
+  [[nodiscard]] bool hasChangedValue() const { return valueNow() != current_->update.before; }
+  void noteRead(event::AtomicRead read);
+  void noteWrite(event::AtomicWritten write);
+  Label finish(const Thread& thread);  // gives the label of its result
+
+  void noteOtherAccess(const Thread& thread, const Object& object, const model::Access& access);
+  void noteBarrier(const event::BarrierPassed& barrier);
+  void noteEnd(const Launch& launch);
+
+ private:
+  struct OpenEra {
+    uint32_t id = 0;
+    uint32_t updates = 0;
+    uint32_t job = 0;                  // of the first
+    std::optional<uint64_t> itsClass;  // of the updates so far, if they commute
+    bool hasClass = false;
+  };
+  struct Current {
+    OpenEra* era = nullptr;
+    Object* object = nullptr;
+    uint32_t offset = 0;
+    bool reads = false;  // and no more
+    Update update;
+    Label result;
+    std::optional<uint64_t> channel;
+  };
+
+  [[nodiscard]] Value valueNow() const;
+  void close(uint64_t address, uint64_t size);
+  OpenEra& eraAt(uint64_t address, Type type, Value value, uint32_t launch);
+  void survey(const Thread& thread);
+  void check(const Thread& thread);
+  void checkRead(const Thread& thread, Treatment treatment);
+  void checkUpdate(const Thread& thread, Treatment treatment);
+  void giveUpSeries();
+  void noteClass(std::optional<uint64_t> itsClass, InstructionId cause);
+
+  Context& context_;
+  Arguments* arguments_;
+  std::map<uint64_t, OpenEra> open_;  // by address
+  uint32_t eras_ = 0;
+  std::optional<Current> current_;
+  // For the survey.
+  std::unordered_map<ThreadId, std::vector<Cell>> written_;
+  std::unordered_map<ThreadId, uint32_t> drawnForBlock_;  // an era, until the thread's next barrier
+};
+
+}  // namespace turnstile::explorer::orders

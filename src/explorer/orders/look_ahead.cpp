@@ -1,0 +1,98 @@
+#include "explorer/orders/look_ahead.h"
+
+#include "model/ir/liveness.h"
+
+namespace turnstile::explorer::orders {
+namespace {
+
+using model::Op;
+
+constexpr uint64_t placeholderBits = uint64_t{0xA5A5} << 40U;
+
+}  // namespace
+
+bool isQuiet(const model::Program& program, const Instruction& instruction) {
+  if (instruction.type.isExact()) return false;
+  if (instruction.traits().effect == model::Effect::Computes) return true;
+  switch (instruction.op) {
+    case Op::Jump:
+    case Op::Branch:
+    case Op::CompareBranch: return !instruction.flags.countsIterations;
+    case Op::Call: {
+      const auto callee =
+          instruction.a.isConstant() ? model::functionOf(program.constants[instruction.a.index()].bits) : std::nullopt;
+      return callee && raw(*callee) < program.functions.size() && program.functions[raw(*callee)].restricted.empty();
+    }
+    case Op::CallNative: return program.natives[instruction.x].pure && !program.natives[instruction.x].isContraction;
+    case Op::Locate: return instruction.as<model::Coordinate>() <= model::Coordinate::Rank;
+    case Op::Return:
+    case Op::CheckIndex:
+    case Op::Assert: return true;
+    default: return false;
+  }
+}
+
+bool onlyMoves(const Instruction& instruction) {
+  return instruction.op == Op::Move || instruction.op == Op::Call || instruction.op == Op::Return;
+}
+
+LookAhead::LookAhead(Context& context, const Thread& thread, prover::Prover& prover)
+    : context_(context),
+      evaluator_(prover, path_),
+      speculationContext_{thread_, context.workspace.code,           context.machine.memory(), evaluator_,
+                          prover,  context.machine.sharedAddresses()} {
+  const model::Block& block = *thread.block;
+  block_.task = block.task;
+  block_.index = block.index;
+  block_.range = block.range;
+  block_.reads = block.reads;
+  block_.writes = block.writes;
+  block_.isGrid = block.isGrid;
+  thread_.pc = thread.pc;
+  thread_.base = thread.base;
+  thread_.id = thread.id;
+  thread_.rank = thread.rank;
+  thread_.block = &block_;
+  thread_.callers = thread.callers;
+  thread_.frameObjects = thread.frameObjects;
+  thread_.registers = thread.registers;
+  forEachLiveRegister(thread, context.workspace.code, [&](uint32_t index) {
+    if (!context.shadow.at(thread, index).isFixed()) thread_.registers[index] = placeholderFor(index);
+  });
+}
+
+Value LookAhead::placeholderFor(uint32_t index) { return {index, placeholderBits}; }
+
+std::optional<uint32_t> LookAhead::registerOf(Value placeholder) {
+  return placeholder.unknown == placeholderBits ? std::optional(static_cast<uint32_t>(placeholder.bits)) : std::nullopt;
+}
+
+uint32_t LookAhead::pcOf(const Copy& copy) const {
+  return static_cast<uint32_t>(&copy.next() - context_.workspace.code.instructions());
+}
+
+LookAhead::Copy LookAhead::start() {
+  return {model::Speculation(speculationContext_), thread_.callers.size(), thread_.callers.size()};
+}
+
+void LookAhead::give(Copy& copy, Value result, bool succeeds) {
+  copy.speculation.finish({result}, {Value::of(succeeds ? 1 : 0)});
+}
+
+bool LookAhead::mayStep(const Copy& copy) const {
+  bool isKnown = true;
+  forEachInput(copy.next(), context_.program().lists,
+               [&](model::Operand input) { isKnown &= copy.read(input).isConcrete(); });
+  return isQuiet(context_.program(), copy.next()) && !copy.endsThread() && (isKnown || onlyMoves(copy.next()));
+}
+
+void LookAhead::step(Copy& copy) {
+  const Op op = copy.next().op;
+  std::vector<model::Speculation> forks;
+  require(copy.speculation.step(forks) == model::Speculation::Step::Local && forks.empty());
+  if (op == Op::Call) ++copy.depth;
+  if (op == Op::Return) copy.leastDepth = std::min(copy.leastDepth, --copy.depth);
+  ++context_.workspace.counters.steps;
+}
+
+}  // namespace turnstile::explorer::orders

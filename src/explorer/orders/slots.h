@@ -1,0 +1,78 @@
+// Tickets that only choose where something is stored.
+//
+// If every update of an era adds a positive number, the results tile one interval in every order, and each draw gets a
+// tile as wide as its number. Suppose that a ticket decides no branch, and is only scaled and shifted into addresses
+// that lie within its own tile of some region. Another order then only moves the tiles about. That keeps every conflict
+// and every value, provided that nothing else uses the region meanwhile. Afterwards the region holds the same units in
+// another permutation, which is all that its labels claim.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "explorer/orders/context.h"
+#include "explorer/orders/formulas.h"
+
+namespace turnstile::explorer::orders {
+
+class Slots {
+ public:
+  Slots(Context& context, Formulas& formulas) : context_(context), formulas_(formulas) {}
+
+  Label draw(uint32_t era, const Update& update, InstructionId atomic);
+  // For an instruction that has computed `result` from at least one ticket.
+  [[nodiscard]] Label derive(const Instruction& instruction, const Inputs& inputs, Value result) const;
+  [[nodiscard]] Label advance(const Input& pointer, const Input& index, uint32_t stride, uint64_t result) const;
+  // Whether a comparison of a ticket with a fixed number has one outcome in all orders.
+  [[nodiscard]] bool isDecided(model::Comparison comparison, Type type, const Input& left, const Input& right) const;
+
+  // For the access that the thread has just made through a ticket. Gives the label of what is stored there.
+  Label noteAccess(const Thread& thread, const Label& ticket, const model::Request& request, const Object& object);
+  Label elementOf(const Shadow::Loaded& cell, Type type);
+  // A job begins with this element. Each of its region must begin just one, in this launch and at this load.
+  void noteJob(const Launch& launch, const Label& element);
+  void check(const Launch& launch);
+  // Once the launch can make no more accesses to the object.
+  void check(const Launch& launch, model::ObjectId object);
+
+ private:
+  struct Draw {
+    uint32_t era = 0;
+    int64_t before = 0;  // the tickets that were drawn before it, in this order
+    int64_t width = 0;
+    int64_t after = 0;
+  };
+  struct Region {
+    InstructionId cause{};
+    int64_t scale = 0;
+    int64_t units = 0;
+    int64_t begin = 0;       // the least offset that an access would have in the first tile
+    int64_t leastBegin = 0;  // that keeps each access within its tile
+    std::optional<uint32_t> onlyBlock;
+    uint32_t firstPhase = UINT32_MAX;
+    uint32_t lastPhase = 0;
+
+    [[nodiscard]] int64_t end() const { return begin + (scale * units); }
+    [[nodiscard]] bool isApartFrom(std::optional<uint32_t> block, uint32_t first, uint32_t last) const {
+      return onlyBlock && onlyBlock == block && (last < firstPhase || lastPhase < first);
+    }
+  };
+  struct Range {
+    int64_t low = 0;
+    int64_t high = 0;
+  };
+
+  [[nodiscard]] Range rangeOf(const Label& ticket, int64_t value) const;
+  [[nodiscard]] Label scaled(Label ticket, uint64_t factor, int64_t value, int64_t most) const;
+  void checkColumns(const std::vector<LoggedAccess>& log, const std::vector<uint32_t>& regions) const;
+
+  Context& context_;
+  Formulas& formulas_;
+  std::vector<Draw> draws_;
+  std::map<std::tuple<uint32_t, InstructionId, uint32_t, uint32_t>, std::vector<bool>>
+      jobs_;  // by launch, load, region and shape
+  std::vector<Region> regions_ = {Region()};
+  std::multimap<std::tuple<uint32_t, model::ObjectId, uint32_t>, uint32_t> regionsOf_;  // by era, object and scale
+};
+
+}  // namespace turnstile::explorer::orders

@@ -1,0 +1,19 @@
+# Programs whose atomics have too many orders to search, and programs that are clean in the first order but not in all.
+turnstile_expect_files(atomics programs)
+
+set(workloads ${PROJECT_SOURCE_DIR}/bench/workloads/atomics)
+foreach(workload compaction float_max grid_barrier last_block look_back spin_lock work_queue)
+  add_test(NAME atomics/${workload}_needs_no_search COMMAND verify ${workloads}/${workload}.cu -DN=64 --max-states 1)
+endforeach()
+add_test(NAME atomics/last_ticket_overruns COMMAND verify ${workloads}/compaction_bug.cu -DN=65536 --max-states 1)
+set_tests_properties(atomics/last_ticket_overruns PROPERTIES PASS_REGULAR_EXPRESSION "error: out-of-bounds")
+add_test(NAME atomics/last_block_races COMMAND verify ${workloads}/last_block_bug.cu -DN=4096 --max-states 1)
+set_tests_properties(atomics/last_block_races PROPERTIES PASS_REGULAR_EXPRESSION "error: data-race")
+
+set(unproved ${CMAKE_CURRENT_SOURCE_DIR}/programs/first_ticket.cu)
+add_test(NAME atomics/unknown_says_what_was_proved COMMAND verify ${unproved} --max-states 5000)
+set_tests_properties(atomics/unknown_says_what_was_proved PROPERTIES PASS_REGULAR_EXPRESSION
+  "unknown: .* no order has a race.* before [^ ]*:8, .*held in the [0-9]+ executions.*:3, where 64 threads contend.* last [0-9]")
+add_test(NAME atomics/a_long_search_says_so_into_a_pipe COMMAND verify ${unproved} --timeout 32 --jobs 1)
+set_tests_properties(atomics/a_long_search_says_so_into_a_pipe PROPERTIES PASS_REGULAR_EXPRESSION
+  "verify: still searching at [0-9]+ s .* grows with the orders")

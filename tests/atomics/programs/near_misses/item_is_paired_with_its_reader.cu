@@ -1,0 +1,14 @@
+// expect: assertion
+// The second kernel stores which thread has got each item.
+#include "../launch.h"
+__global__ void produce(int* count, int* queue) { queue[atomicAdd(count, 1)] = me(); }
+__global__ void consume(const int* queue, int* out) {
+  out[queue[me()]] = threadIdx.x;
+}
+int main() {
+  int *count = filled(1, 0), *queue = filled(3, 0), *out = filled(3, 0);
+  produce<<<1, 3>>>(count, queue);
+  consume<<<1, 3>>>(queue, out);
+  cudaDeviceSynchronize();
+  assert(out[0] == 0);
+}

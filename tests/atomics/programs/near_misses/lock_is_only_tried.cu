@@ -1,0 +1,17 @@
+// expect: assertion
+// A thread that finds the lock taken gives up.
+#include "../launch.h"
+constexpr int blocks = 1, threads = 3, n = blocks * threads;
+__global__ void run(int* word, int* data, int* out) {
+  if (atomicCAS(word, 0, 1) != 0) return;
+  __threadfence();
+  *out += 1;
+  __threadfence();
+  atomicExch(word, 0);
+}
+int main() {
+  int *word = filled(n + 4, 0), *data = filled(4 * n, 0), *out = filled(4 * n, 0);
+  run<<<blocks, threads>>>(word, data, out);
+  cudaDeviceSynchronize();
+  assert(*out == n);
+}

@@ -1,0 +1,13 @@
+// expect: assertion
+// The sum leaves out the last cell.
+#include "../launch.h"
+constexpr int blocks = 1, threads = 3, n = blocks * threads;
+__global__ void run(int* word, int* data, int* out) {
+  out[atomicAdd(word, 1)] = me();
+}
+int main() {
+  int *word = filled(n + 4, 0), *data = filled(4 * n, 0), *out = filled(4 * n, 0);
+  run<<<blocks, threads>>>(word, data, out);
+  cudaDeviceSynchronize();
+  assert(out[0] + out[1] == 1);
+}

@@ -1,0 +1,14 @@
+// expect: assertion
+// A failure loses the update.
+#include "../launch.h"
+constexpr int blocks = 1, threads = 3, n = blocks * threads;
+__global__ void run(int* word, int* data, int* out) {
+  const int old = atomicAdd(word, 0);
+  atomicCAS(word, old, old + 1);
+}
+int main() {
+  int *word = filled(n + 4, 0), *data = filled(4 * n, 0), *out = filled(4 * n, 0);
+  run<<<blocks, threads>>>(word, data, out);
+  cudaDeviceSynchronize();
+  assert(*word == n);
+}
