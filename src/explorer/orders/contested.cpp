@@ -128,7 +128,7 @@ void Contested::checkRead(const Thread& thread, Treatment treatment) {
   if (arguments_->spins.defers(thread) || treatment == Treatment::Spin || treatment == Treatment::SpinWithLoads) {
     current_->channel = arguments_->spins.read(thread, open.id, open.updates, treatment);
     current_->result = {};
-  } else if (treatment == Treatment::RetryLoop) {
+  } else if (treatment == Treatment::RetryLoop || treatment == Treatment::CommutingLoop) {
     const RetryLoops::Entry& loop = arguments_->loops.enter(thread, open.id);
     giveUpSeries();
     noteClass(loop.commutes ? std::optional(classOfLoop(loop.read)) : std::nullopt, loop.read);

@@ -65,6 +65,7 @@ class OrderProof {
         if (!declined.cause) return false;
         noteCoverage(run.provedUpTo(), *declined.cause);
         if (!treatOtherwise(*declined.cause)) return false;
+        case_.loops.erase(*declined.cause);
         // The survey lacks the callers that these need.
         surveys = treatments_.at(*declined.cause) == Treatment::BlockJob ||
                   workspace_.program.at(*declined.cause).op == model::Op::Load;
@@ -84,7 +85,7 @@ class OrderProof {
     };
     Treatment& treatment = treatments_.at(cause);
     const bool reads = onlyReads(atomic, constant(atomic.b), constant(atomic.c));
-    if (!atomic.result.exists() || treatment == (reads ? Treatment::RetryLoop : Treatment::BlockJob)) return false;
+    if (!atomic.result.exists() || treatment == (reads ? Treatment::CommutingLoop : Treatment::BlockJob)) return false;
     treatment =
         !reads && treatment == Treatment::Plain ? Treatment::JobToJoin : static_cast<Treatment>(raw(treatment) + 1);
     return true;

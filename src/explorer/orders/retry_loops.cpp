@@ -103,7 +103,9 @@ class Analysis {
       }
     }
     compareEnds(*one, ends);
-    loop_->commutes = isOneUpdate && commutes(*one, read);
+    // Z3 is asked only once the word's final value has turned out to matter.
+    const bool isAsked = context_.treatments.at(InstructionId{thread_.pc}) == Treatment::CommutingLoop;
+    loop_->commutes = isAsked && isOneUpdate && commutes(*one, read);
     for (const auto& [index, type] : variables_) loop_->operands.insert(index);
     return *loop_;
   }

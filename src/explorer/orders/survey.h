@@ -17,7 +17,7 @@ namespace turnstile::explorer::orders {
 using model::ThreadId;
 
 // How the result of a contested atomic is treated. One that fails gives way to the next that suits the instruction.
-enum class Treatment : uint8_t { Plain, Spin, SpinWithLoads, RetryLoop, JobToJoin, JobToExit, BlockJob };
+enum class Treatment : uint8_t { Plain, Spin, SpinWithLoads, RetryLoop, CommutingLoop, JobToJoin, JobToExit, BlockJob };
 using Treatments = std::map<InstructionId, Treatment>;  // of all contested atomics, and of some loads
 
 // Visits the index of each register that the thread may still read.
