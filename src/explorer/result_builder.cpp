@@ -137,7 +137,7 @@ std::vector<std::string> ResultBuilder::assumptions() const {
   addIf(workspace_->caveats.usedRealsForFloats, "symbolic floating-point values are exact reals");
   addIf(workspace_->caveats.usedEntropy && !workspace_->settings.ignoresAssertions,
         "the program's own assertions were tried on only 3 sequences of its random numbers");
-  bool interleavesAtomics = false;
+  bool interleavesAtomics = workspace_->techniques.hasProvedOrders;
   for (uint32_t pc = 0; pc < program.code.size(); ++pc) {
     interleavesAtomics |=
         program.code[pc].traits().accesses == model::Accesses::Atomically && workspace_->code.isPoint(pc);

@@ -44,7 +44,7 @@ class Generator {
         });
         code_ = &host;
       }
-      observe(sights);
+      observe(sights, generated.idiom == "tickets" || generated.idiom == "queue");
     });
     return generated;
   }
@@ -135,22 +135,19 @@ class Generator {
 
   void tickets() {
     perhaps(oneIn(2), someThreads(), [&] {
-      const bool isWide = oneIn(3);
-      const Operand ticket = atomic(Add, word_, isWide ? oneIn(2) ? number(2) : plus(code_->rank(), 1) : number(1));
-      const Operand index = !slips()   ? ticket
-                            : oneIn(2) ? modulo(ticket, 2)
-                            : oneIn(2) ? times(ticket, 2)
-                                       : code_->add(ticket, me());
+      const Operand width = oneIn(3) ? oneIn(2) ? number(2) : plus(modulo(me(), 2), 1) : number(1);
+      const Operand ticket = atomic(Add, word_, width);
+      Operand index = ticket;
+      if (slips()) index = oneIn(2) ? modulo(ticket, 2) : oneIn(2) ? times(ticket, 2) : code_->add(ticket, me());
       perhaps(oneIn(4), code_->less(ticket, number(oneIn(2) ? 20 : 1 + below(3))), [&] {
-        perhaps(slips(), someThreads(),
-                [&] { code_->set(code_->at(out_, index), slips() ? code_->add(own_, ticket) : own_); });
-        if (isWide || slips())
-          perhaps(oneIn(2), code_->equals(code_->rank(), 1),
-                  [&] { code_->set(code_->at(out_, plus(index, 1)), own_); });
+        const Operand value = slips() ? code_->add(own_, ticket) : own_;
+        perhaps(slips(), someThreads(), [&] { code_->set(code_->at(out_, index), value); });
+        when(slips() ? someThreads() : code_->equals(width, 2),
+             [&] { code_->set(code_->at(out_, plus(index, 1)), plus(own_, 6)); });
       });
       if (slips())
         when(someThreads(), [&] { code_->set(at(data_, 13), code_->get(at(out_, oneIn(2) ? all() - 1 : 0))); });
-      if (oneIn(8)) code_->set(code_->at(data_, me()), ticket);
+      if (slips()) code_->set(code_->at(data_, me()), ticket);
     });
   }
 
@@ -378,14 +375,14 @@ class Generator {
   }
 
   // The host sees all memory, or only sums of the output and tests of each of its cells.
-  void observe(Sights& sights) {
+  void observe(Sights& sights, bool prefersSums) {
     std::vector<TypedOperand> seen;
     const auto see = [&](Operand array, uint64_t count) {
       for (uint64_t i = 0; i < count; ++i) seen.push_back({code_->get(at(array, static_cast<int64_t>(i))), i32});
     };
     if (!oneIn(8)) see(words_, wordCount);
     if (!oneIn(8)) see(data_, cellCount);
-    if (oneIn(2)) {
+    if (oneIn(prefersSums ? 6 : 2)) {
       see(out_, cellCount);
     } else {
       Operand sum = number(0);

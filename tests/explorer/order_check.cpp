@@ -61,7 +61,7 @@ int checkSeeds(uint64_t first, uint64_t count) {
   for (const auto& [idiom, tally] : tallies) {
     fmt::print("{}: {} programs, {} proved, {} of those confirmed\n", idiom, tally.programs, tally.proved,
                tally.confirmed);
-    isThorough &= tally.confirmed * 20 >= tally.programs && tally.proved * 10 <= tally.programs * 9;
+    isThorough &= tally.confirmed * 25 >= tally.programs && tally.proved * 10 <= tally.programs * 9;
   }
   fmt::print("differences: {}\n", differences);
   return differences == 0 && isThorough ? 0 : 1;

@@ -155,6 +155,7 @@ void Contested::checkUpdate(const Thread& thread, Treatment treatment) {
   // Two jobs are two writers, even if one thread has done both.
   const uint32_t job = arguments_->jobs.jobOf(thread);
   if (open.updates == 0) open.job = job;
+  open.isUpdatedInJobs |= job != 0;
   if (era.kind == Era::Kind::OneWriter && job != open.job) {
     era.classify(false);
     context_.isOutdated = true;
@@ -180,7 +181,9 @@ void Contested::checkUpdate(const Thread& thread, Treatment treatment) {
     current_->result = {};
   } else if (treatment >= Treatment::JobToJoin) {
     require(era.kind == Era::Kind::Alike, self);
-    arguments_->jobs.prepare(thread, open.id, open.updates + 1 == era.updates.size(), treatment);
+    // What a job releases of its caller's accesses is different in another order, so then the last acquires nothing.
+    const bool isLast = open.updates + 1 == era.updates.size() && !open.isUpdatedInJobs;
+    arguments_->jobs.prepare(thread, open.id, isLast, treatment);
     current_->result = {};
   } else if (era.isTiled) {
     current_->result = arguments_->slots.draw(open.id, update, self);

@@ -55,6 +55,7 @@ class Contested {
     uint32_t job = 0;                  // of the first
     std::optional<uint64_t> itsClass;  // of the updates so far, if they commute
     bool hasClass = false;
+    bool isUpdatedInJobs = false;
   };
   struct Current {
     OpenEra* era = nullptr;

@@ -57,8 +57,7 @@ class Spins::Ways {
     require(!outcomes.next.empty());
     if (outcomes.least == 0) return outcomes;
     neededMoment_ = std::max(neededMoment_, era.updates[outcomes.least - 1].moment);
-    launch_.hasWaits = true;
-    launch_.hasWaitsOutsideJobs |= job_ == 0;
+    noteWait();
     context_.waiters[id].emplace(lookAhead_.thread().id, context_.machine.describer().siteOf(lookAhead_.thread()));
     return outcomes;
   }
@@ -79,6 +78,11 @@ class Spins::Ways {
     Ordering ordering;
     std::optional<std::pair<Ordering, uint32_t>> fence;
   };
+
+  void noteWait() {
+    launch_.hasWaits = true;
+    launch_.hasWaitsOutsideJobs |= job_ == 0;
+  }
 
   void visit(const Copy& read, uint32_t era) {
     const size_t self = nodes_.size();
@@ -148,6 +152,7 @@ class Spins::Ways {
     const model::Access access{request.offset(), instruction.type.bytes()};
     require(context_.shadow.firstIn(object, access.offset, access.size).isFixed() &&
             context_.machine.state().promises.empty());
+    noteWait();  // it may rely on an acquire, as a wait does
     const Ghost ghost(context_.ghosts++, *launch_.task);
     if (context_.survey.eras[last.era].kind == Era::Kind::OneWriter)
       context_.monitor.on(
