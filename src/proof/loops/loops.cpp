@@ -159,9 +159,9 @@ Paths Loops::run(Loop loop, Path entry) {
         most <= tuning::maxIterationsUnrolled && most * outerIterations <= tuning::maxIterationsOfANest;
     const bool isCertain = formulas_.valueOf(plan->induction->first) && formulas_.valueOf(plan->induction->bound);
     // The race obligations grow with the square of the unrolled writes, and a summary loses little of global memory.
-    const bool isCostly = (!isCertain && most > tuning::maxUncertainIterations) ||
-                          (most > 1 && most * outerIterations > tuning::maxUncertainIterations &&
-                           !plan->trial.hasBarrier && store_.areGlobal(plan->trial.changes));
+    const bool isCostly =
+        (!isCertain && most > tuning::maxUncertainIterations) ||
+        (most > 1 && most * outerIterations > tuning::maxUncertainIterations && store_.areGlobal(plan->trial.changes));
     const bool isShortcut = isShort ? isCostly : plan->trial.hasBarrier;
     tookShortcut_ |= isShortcut && takesShortcuts_;
     if (isShortcut ? takesShortcuts_ : !isShort) {

@@ -12,6 +12,7 @@ namespace turnstile::proof {
 std::optional<Store::Table> Store::tabulate(uint32_t id, uint32_t size, const std::vector<const Write*>& writes) {
   const Coordinates& where = thread_.where();
   std::vector<Renaming> threads;
+  threads.reserve(where.threadsInBlock());
   for (uint32_t rank = 0; rank < where.threadsInBlock(); ++rank) threads.push_back(thread_.asRank(rank));
   std::map<uint64_t, Term> entries;
   const auto entryAt = [&](uint64_t at) {
