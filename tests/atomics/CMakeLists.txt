@@ -14,6 +14,7 @@ set(unproved ${CMAKE_CURRENT_SOURCE_DIR}/programs/first_ticket.cu)
 add_test(NAME atomics/unknown_says_what_was_proved COMMAND verify ${unproved} --max-states 5000)
 set_tests_properties(atomics/unknown_says_what_was_proved PROPERTIES PASS_REGULAR_EXPRESSION
   "unknown: .* no order has a race.* before [^ ]*:8, .*held in the [0-9]+ executions.*:3, where 64 threads contend.* last [0-9]")
-add_test(NAME atomics/a_long_search_says_so_into_a_pipe COMMAND verify ${unproved} --timeout 32 --jobs 1)
+add_test(NAME atomics/a_long_search_says_so_into_a_pipe
+  COMMAND verify ${CMAKE_CURRENT_SOURCE_DIR}/programs/long_count.cu --timeout 32)
 set_tests_properties(atomics/a_long_search_says_so_into_a_pipe PROPERTIES PASS_REGULAR_EXPRESSION
-  "verify: still searching at [0-9]+ s .* grows with the orders")
+  "verify: still searching at [0-9]+ s and [0-9]+ MB after")

@@ -179,6 +179,7 @@ void Slots::check(const Launch& launch, model::ObjectId object) {
   checkColumns(log, regions);
 
   std::vector<int64_t> furthest;  // the greatest end so far
+  furthest.reserve(regions.size());
   for (const uint32_t id : regions)
     furthest.push_back(std::max(regions_[id].end(), furthest.empty() ? 0 : furthest.back()));
   // Whatever else uses a region is kept apart from all of its tickets by a barrier.
