@@ -20,10 +20,11 @@ Value locate(Recorder& recorder, model::Coordinate coordinate, Place place) {
   return recorder.compute(Scalar::Integer, place, {}, [=](Emitter& e) { return e.code.locate(coordinate); });
 }
 
+// The atomics of a model are sequentially consistent. Their order says only what else they make visible.
 model::Ordering orderingOf(Sync sync) {
   constexpr std::array scopes = {model::Scope::Block, model::Scope::Device, model::Scope::System};
   static_assert(model::raw(Sync::Order::Release) == model::raw(model::MemoryOrder::Release));
-  return {scopes.at(model::raw(sync.scope)), static_cast<model::MemoryOrder>(sync.order)};
+  return {scopes.at(model::raw(sync.scope)), static_cast<model::MemoryOrder>(sync.order), true};
 }
 
 // `operands` are the value, if any, then the expected one.

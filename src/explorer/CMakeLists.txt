@@ -49,6 +49,7 @@ turnstile_library(explorer
     races/access_history.cpp
     races/async_monitor.cpp
     races/async_order.cpp
+    races/atomic_order.cpp
     races/block_admission.cpp
     races/clock.cpp
     races/conflict_monitor.cpp
@@ -84,5 +85,13 @@ turnstile_library(explorer
     store/state_store.cpp
     store/state_tree.cpp
     strategies.cpp
+    weak/critical_cycles.cpp
+    weak/fence_order.cpp
+    weak/stale_read_log.cpp
+    weak/step_watch.cpp
+    weak/views.cpp
+    weak/weak_memory.cpp
+    weak/weak_monitor.cpp
+    weak/weak_state.cpp
     workspace.cpp
   USES turnstile_proof turnstile_model turnstile_system Boost::headers PkgConfig::XXHASH)

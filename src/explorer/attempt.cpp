@@ -117,7 +117,7 @@ class Explorer {
   [[nodiscard]] bool isWorthPacking(Search& search) const {
     const Options& options = workspace_.options;
     const Statistics& stats = workspace_.counters;
-    if (!workspace_.techniques.mayPack) return false;
+    if (!workspace_.techniques.mayPack || workspace_.schedulingPoints.isWeak()) return false;
     if (!options.reduction || options.maxDepth || workspace_.graph != nullptr || forkLimit_.hasCut()) return false;
     if (workspace_.settings.data != model::Data::Symbolic && workspace_.settings.data != model::Data::Sampled)
       return false;

@@ -142,7 +142,9 @@ std::vector<std::string> ResultBuilder::assumptions() const {
     interleavesAtomics |=
         program.code[pc].traits().accesses == model::Accesses::Atomically && workspace_->code.isPoint(pc);
   }
-  addIf(interleavesAtomics, "atomics interleave in one total order");
+  addIf(interleavesAtomics, workspace_->code.features().hasWeakMemory
+                                ? "no atomic reads a store that comes after it by way of other threads (load buffering)"
+                                : "atomics interleave in one total order");
   addIf(program.rules.racesAreViolations && !workspace_->settings.isChecked(ViolationKind::DataRace),
         "racing accesses interleave in one total order");
   for (const std::string& noted : assumptions_) addIf(std::ranges::count(all, noted) == 0, noted.c_str());

@@ -11,8 +11,8 @@ turnstile_library(process SOURCES process.cpp USES turnstile_system fmt::fmt)
 turnstile_library(request SOURCES gpu_target.cpp language.cpp source_request.cpp text.cpp USES turnstile_process)
 
 # Each folder uses only those before it.
-foreach(folder civl emit ptx clang llvm harness cuda ptx_module opencl hc)
+foreach(folder civl emit ptx litmus clang llvm harness cuda ptx_module opencl hc)
   add_subdirectory(${folder})
 endforeach()
 
-turnstile_library(frontend SOURCES read.cpp USES turnstile_cuda turnstile_hc turnstile_opencl turnstile_ptx_module)
+turnstile_library(frontend SOURCES read.cpp USES turnstile_cuda turnstile_hc turnstile_litmus turnstile_opencl turnstile_ptx_module)

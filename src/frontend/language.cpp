@@ -22,7 +22,7 @@ const std::vector<Spelling>& spellings() {
       {Language::Cpp, "c++", {".cc", ".cpp", ".cxx"}},
       {Language::OpenCl, "opencl", {".cl", ".ocl"}},
       {Language::Sim, "sim", {".sim"}},
-      {Language::Ptx, "ptx", {".ptx"}},
+      {Language::Ptx, "ptx", {".ptx", ".litmus"}},
   };
   return table;
 }

@@ -39,6 +39,7 @@ turnstile_library(model
     machine/loop_skip.cpp
     machine/machine.cpp
     machine/memory/accesses.cpp
+    machine/memory/atomic_update.cpp
     machine/memory/atomics.cpp
     machine/memory/device_heap.cpp
     machine/memory/garbage_collector.cpp
@@ -46,6 +47,7 @@ turnstile_library(model
     machine/memory/memory_model.cpp
     machine/memory/promise_checker.cpp
     machine/memory/shared_addresses.cpp
+    machine/memory/store_choice.cpp
     machine/move_runner.cpp
     machine/output.cpp
     machine/scheduler.cpp

@@ -22,6 +22,7 @@ struct Trace {
     SourcePosition through;
     uint64_t times = 1;
     std::optional<uint32_t> choice;  // instead of operations, the thread makes this choice
+    bool isStale = false;            // the choice is how many stores its last atomic passes over
   };
   // When the violation shows: on the way, once no thread can move, or in a cycle that goes on for ever.
   enum class Ending : uint8_t { Fault, Standstill, Cycle };

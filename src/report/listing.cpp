@@ -121,8 +121,11 @@ class Describer {
     const std::string_view otherwise = unpacked.onFailure == model::OnFailure::Same ? ""
                                        : unpacked.afterFailure().acquires()         ? " or acquire"
                                                                                     : " or relaxed";
-    return fmt::format("{}{} {}", unpacked.isSequential ? "sequential" : word(unpacked.order), otherwise,
-                       word(unpacked.scope));
+    return fmt::format("{}{} {}",
+                       unpacked.isSequential && unpacked.order == model::MemoryOrder::AcquireRelease
+                           ? "sequential"
+                           : word(unpacked.order),
+                       otherwise, word(unpacked.scope));
   }
 
   // A field in braces in the listings of ops.def.

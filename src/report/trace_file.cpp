@@ -20,7 +20,9 @@ using model::InputError;
 using model::raw;
 using model::Trace;
 
-constexpr int formatVersion = 1;
+// A trace without a stale read keeps the first format, which earlier releases can replay.
+constexpr int firstFormat = 1;
+constexpr int formatWithStaleReads = 2;
 constexpr const char* formatKey = "turnstile-trace";
 constexpr std::string_view checksumKey = "\"checksum\"";
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
@@ -74,7 +76,8 @@ std::string spell(const Trace::Stretch& stretch) {
   const std::string who = fmt::format(R"("task": {}, "block": {}, "threads": [{}, {}])", oneLine(stretch.task),
                                       stretch.block, stretch.first, stretch.last);
   if (stretch.choice)
-    return fmt::format(R"({{{}, "at": {}, "choice": {}}})", who, spell(stretch.through), *stretch.choice);
+    return fmt::format(R"({{{}, "at": {}, "{}": {}}})", who, spell(stretch.through),
+                       stretch.isStale ? "misses" : "choice", *stretch.choice);
   return fmt::format(R"({{{}, "through": {}, "times": {}}})", who, spell(stretch.through), stretch.times);
 }
 
@@ -122,8 +125,9 @@ SourcePosition positionOf(const Json& spelt) {
 
 Trace::Stretch stretchOf(const Json& entry) {
   Trace::Stretch stretch{entry.at("task"), entry.at("block"), entry.at("threads").at(0), entry.at("threads").at(1)};
-  if (entry.contains("choice")) {
-    stretch.choice = entry["choice"].get<uint32_t>();
+  stretch.isStale = entry.contains("misses");
+  if (stretch.isStale || entry.contains("choice")) {
+    stretch.choice = entry[stretch.isStale ? "misses" : "choice"].get<uint32_t>();
   } else {
     stretch.times = entry.at("times");
   }
@@ -170,7 +174,8 @@ std::string toTraceText(const TraceFile& saved, std::string_view version) {
   const auto field = [&](std::string_view key, const std::string& value) {
     text += fmt::format("  \"{}\": {},\n", key, value);
   };
-  field(formatKey, oneLine(formatVersion));
+  field(formatKey,
+        oneLine(std::ranges::any_of(trace.schedule, &Trace::Stretch::isStale) ? formatWithStaleReads : firstFormat));
   field("written-by", oneLine(version));
   field("folder", oneLine(file.folder));
   field("arguments", oneLine(file.arguments));
@@ -194,8 +199,9 @@ TraceFile fromTraceText(std::string_view text) try {
   const Json json = Json::parse(text, nullptr, false);
   if (json.is_discarded()) refuse("it is cut short, or is no longer JSON");
   refuseFractions(json);
-  if (const int format = json.at(formatKey); format != formatVersion)
-    throw InputError(fmt::format("has format {}, and this version of verify reads format {}", format, formatVersion));
+  if (const int format = json.at(formatKey); format != firstFormat && format != formatWithStaleReads)
+    throw InputError(fmt::format("has format {}, and this version of verify reads formats {} and {}", format,
+                                 firstFormat, formatWithStaleReads));
   if (json.at("checksum").get<std::string>() != checksumOf(text.substr(0, text.rfind(checksumKey))))
     throw InputError("has been edited: its checksum does not match");
   return withNames(contentsOf(json), asBytes);

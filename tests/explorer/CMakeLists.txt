@@ -9,6 +9,13 @@ target_link_libraries(cross_check PRIVATE sketches)
 turnstile_warnings(cross_check)
 add_test(NAME CrossCheck.RandomPrograms COMMAND cross_check 0 500)
 
+add_executable(weak_check axioms.cpp weak_check.cpp)
+target_link_libraries(weak_check PRIVATE sketches)
+turnstile_warnings(weak_check)
+add_test(NAME CrossCheck.WeakMemory COMMAND weak_check 0 500)
+add_test(NAME CrossCheck.CommutingStoresChooseTheirPlace COMMAND weak_check
+  "rule weak joins-all\nlaunch blocks=2 { atomic-store a 2\nadd b 0\nkeep\nif-block 1 { swap b 1\natomic-store a 2\natomic-store a 1 } }")
+
 add_executable(input_check calculation.cpp input_check.cpp)
 target_link_libraries(input_check PRIVATE sketches)
 turnstile_warnings(input_check)

@@ -90,6 +90,9 @@ class Routine {
     return code_.offset(pair, i32, index, cellBytes);
   }
   Operand address(const Statement& statement) { return address(statement.cell, statement.own); }
+  [[nodiscard]] Ordering orderingOf(const Statement& statement) const {
+    return {statement.ordering.scope, statement.ordering.order, statement.ordering.isSequential || !sketch_.isWeak};
+  }
   Operand logOf(Operand thread) { return code_.offset(program_.address(globals_.logs), i32, thread, cellBytes); }
 
   Operand valueOf(const Statement& statement) {
@@ -166,7 +169,7 @@ class Routine {
         if (statement.verb == Verb::When) {
           const Operand cell = address(statement);
           code_.await(
-              equals(statement.guardsAtomically ? code_.atomic(AtomicOperation::Load, i32, statement.ordering, cell)
+              equals(statement.guardsAtomically ? code_.atomic(AtomicOperation::Load, i32, orderingOf(statement), cell)
                                                 : code_.load(i32, cell),
                      statement.number),
               label);
@@ -194,7 +197,7 @@ class Routine {
   void writeAtomic(const Statement& statement, AtomicOperation operation) {
     const Operand value = operation == AtomicOperation::Load ? Operand() : valueOf(statement);
     const Operand expected = operation == AtomicOperation::CompareExchange ? number(0) : Operand();
-    const Operand old = code_.atomic(operation, i32, statement.ordering, address(statement), value, expected);
+    const Operand old = code_.atomic(operation, i32, orderingOf(statement), address(statement), value, expected);
     if (!statement.unused && operation != AtomicOperation::Store) setR(old);
   }
 
@@ -295,10 +298,16 @@ Behaviour search(const Sketch& sketch, Options options, bool isEager) {
   explorer::Workspace workspace(program, options);
   workspace.techniques.isEager = isEager;
   workspace.techniques.mayProveOrders = !isEager;
-  explorer::Artifacts artifacts{.wantsTraces = options.reduction && !isEager};
+  // Under `rule weak`, an eager search keeps older stores whether or not it has found a cycle.
+  if (isEager && sketch.isWeak) {
+    workspace.schedulingPoints.criticalCycles().require(explorer::CriticalCycles::Need::WeakMemory);
+    workspace.schedulingPoints.apply();
+  }
+  explorer::Artifacts artifacts{.wantsTraces = options.reduction && (!isEager || sketch.isWeak)};
   workspace.artifacts = &artifacts;
   const Result result = explorer::attempt(workspace);
   behaviour.hasUsedSymmetry = workspace.techniques.hasUsedSymmetry;
+  behaviour.wasWeak = workspace.schedulingPoints.isWeak();
   behaviour.hasPacked = workspace.techniques.hasPacked;
   behaviour.hasSharedCases = workspace.techniques.hasSharedCases;
   for (const Violation& violation : result.violations) behaviour.kinds.insert(violation.kind);

@@ -319,7 +319,7 @@ TEST(Assumptions, AreStatedWhenUsed) {
         .assumptions;
   };
   EXPECT_THAT(assumptionsOf(AtomicOperation::Add, i32), IsEmpty());
-  EXPECT_THAT(assumptionsOf(AtomicOperation::IncrementWrap, i32), Contains(HasSubstr("one total order")));
+  EXPECT_THAT(assumptionsOf(AtomicOperation::IncrementWrap, i32), Contains(HasSubstr("load buffering")));
   EXPECT_THAT(assumptionsOf(AtomicOperation::Add, types::f32), Contains(HasSubstr("floating-point atomic")));
 }
 

@@ -40,6 +40,7 @@ bool readNumber(const std::string& word, std::string_view prefix, Field& field) 
 
 bool readWord(const std::string& word, Statement& statement) {
   statement.guardsAtomically |= word == "relaxed";
+  if (readFlag(word, "sc", statement.ordering.isSequential)) return readWord("both", statement);
   if (word.size() == 1 && cellNames.find(word) != std::string_view::npos) {
     statement.cell = static_cast<uint8_t>(cellNames.find(word));
     return true;
@@ -57,7 +58,8 @@ bool readRule(const std::string& word, Sketch& sketch) {
          readFlag(word, "races-off", sketch.racesOff) || readFlag(word, "may-loop", sketch.mayLoop) ||
          readFlag(word, "blocking-releases", sketch.blockingReleases) ||
          readFlag(word, "early-exit", sketch.earlyExit) || readFlag(word, "heap-in-frame", sketch.heapInFrame) ||
-         readFlag(word, "joins-all", sketch.joinsAll) || readFlag(word, "anonymous", sketch.anonymous);
+         readFlag(word, "joins-all", sketch.joinsAll) || readFlag(word, "anonymous", sketch.anonymous) ||
+         readFlag(word, "weak", sketch.isWeak);
 }
 
 // `open` has the blocks that have not ended.

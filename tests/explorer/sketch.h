@@ -96,7 +96,8 @@ struct Sketch {
   uint32_t threadCount = 0;
   // The rules.
   uint32_t parties = 2;
-  uint32_t fuel = 0;  // if not 0, a turn lasts for 2^(fuel - 1) iterations, so that short loops are preempted too
+  uint32_t fuel = 0;    // if not 0, a turn lasts for 2^(fuel - 1) iterations, so that short loops are preempted too
+  bool isWeak = false;  // otherwise every atomic is sequentially consistent, and not only those that say `sc`
   bool racesOff = false;
   bool mayLoop = false;
   bool blockingReleases = false;
@@ -121,7 +122,8 @@ struct Behaviour {
   bool mayRace = false;
   std::string gap;  // why the search did not finish
   uint64_t states = 0;
-  uint64_t traces = 0;  // that were played
+  uint64_t traces = 0;   // that were played
+  bool wasWeak = false;  // the search kept older stores
   bool hasUsedSymmetry = false;
   bool hasPacked = false;
   bool hasSharedCases = false;

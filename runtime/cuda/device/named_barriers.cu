@@ -88,7 +88,10 @@ extern "C" __device__ unsigned __ts_ptx_barrier_popc(unsigned id, unsigned count
     update(__TS_ADD, &tally.votes[phase], votes + oneVoter);
     __ts_end_atomic();
     __ts_await_phase(&namedBarriers[id], phase);
+    // The votes were added after the arrivals, so only a load in an atomic section is sure to see them all.
+    __ts_begin_atomic();
     const unsigned total = update(__TS_LOAD, &tally.votes[phase], 0);
+    __ts_end_atomic();
     __ts_check(total / oneVoter == threads / lanesPerWarp, __TS_BARRIER_DIVERGENCE,
                "some warps come to barrier %d with a reduction, and others without", id);
     votes = total % oneVoter;

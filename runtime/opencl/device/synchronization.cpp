@@ -20,11 +20,8 @@ __TS_INLINE int scopeOf(int scope) {
 
 __TS_INLINE int orderOf(int order) {
   const int acquires = pick<int>((order == acquire) | (order >= acquireRelease), __TS_ACQUIRE, 0);
-  return acquires | pick<int>(order >= release, __TS_RELEASE, 0);
+  return pick<int>(order == sequential, __TS_SEQUENTIAL, acquires | pick<int>(order >= release, __TS_RELEASE, 0));
 }
-
-// An atomic orders only the address space of its object, unless it is sequentially consistent.
-__TS_INLINE int orderOfAtomic(int order) { return pick<int>(order == sequential, __TS_SEQUENTIAL, orderOf(order)); }
 
 __TS_INLINE bool suitsALoad(int order) { return (order != release) & (order != acquireRelease); }
 
@@ -77,10 +74,10 @@ struct Atomic {
   static constexpr int minimum = isUnsigned ? __TS_MIN_UNSIGNED : __TS_MIN;
   static constexpr int maximum = isUnsigned ? __TS_MAX_UNSIGNED : __TS_MAX;
 
-#define UPDATE(oldName, name, operation)                                                      \
-  BUILTIN static T name(T* target, T value, int order, int scope) {                           \
-    return __ts_atomic(operation, scopeOf(scope), orderOfAtomic(order), target, value, T(0)); \
-  }                                                                                           \
+#define UPDATE(oldName, name, operation)                                                \
+  BUILTIN static T name(T* target, T value, int order, int scope) {                     \
+    return __ts_atomic(operation, scopeOf(scope), orderOf(order), target, value, T(0)); \
+  }                                                                                     \
   BUILTIN static T oldName(T* target, T value) { return name(target, value, relaxed, device); }
   UPDATE(atomic_add, atomic_fetch_add, __TS_ADD)
   UPDATE(atomic_sub, atomic_fetch_sub, __TS_SUBTRACT)
@@ -103,13 +100,13 @@ struct Atomic {
 
   BUILTIN static T atomic_load(T* target, int order, int scope) {
     __ts_check(suitsALoad(order), __TS_API_MISUSE, "an atomic load has memory_order_release or memory_order_acq_rel");
-    return __ts_atomic(__TS_LOAD, scopeOf(scope), orderOfAtomic(order), target, T(0), T(0));
+    return __ts_atomic(__TS_LOAD, scopeOf(scope), orderOf(order), target, T(0), T(0));
   }
 
   BUILTIN static void atomic_store(T* target, T value, int order, int scope) {
     __ts_check((order != acquire) & (order != acquireRelease), __TS_API_MISUSE,
                "an atomic store has memory_order_acquire or memory_order_acq_rel");
-    __ts_atomic(__TS_STORE, scopeOf(scope), orderOfAtomic(order), target, value, T(0));
+    __ts_atomic(__TS_STORE, scopeOf(scope), orderOf(order), target, value, T(0));
   }
 
   template <bool isWeak>
@@ -122,7 +119,7 @@ struct Atomic {
                "a compare-and-exchange has a stronger memory order for its failure than for its success");
     const T wanted = *expected;
     const int failure = pick<int>(onFailure == relaxed, __TS_RELAXED_ON_FAILURE, __TS_ACQUIRE_ON_FAILURE);
-    const int order = orderOfAtomic(onSuccess) + pick<int>(onFailure == onSuccess, 0, failure);
+    const int order = orderOf(onSuccess) + pick<int>(onFailure == onSuccess, 0, failure);
     const T old = isWeak ? __ts_weak_atomic(__TS_COMPARE_EXCHANGE, scopeOf(scope), order, target, value, wanted)
                          : __ts_atomic(__TS_COMPARE_EXCHANGE, scopeOf(scope), order, target, value, wanted);
     const bool swapped = isWeak ? __ts_succeeded() : __builtin_bit_cast(Bits, old) == __builtin_bit_cast(Bits, wanted);

@@ -12,6 +12,7 @@
 #include "cli/process/process_state.h"
 #include "frontend/civl/read.h"
 #include "frontend/cuda/headers.h"
+#include "frontend/litmus/read.h"
 #include "frontend/opencl/read.h"
 #include "frontend/ptx_module/read.h"
 #include "frontend/read.h"
@@ -117,6 +118,8 @@ Language prepareSource(frontend::SourceRequest& request) {
 
 model::Program readSource(frontend::SourceRequest request) {
   const Language language = prepareSource(request);
+  if (language == Language::Ptx && frontend::ir::litmus::isTest(request.files.front()))
+    return frontend::ir::litmus::read(request);
   return frontEndFor(language)(request);
 }
 

@@ -90,6 +90,7 @@ Violation Reexecution::violationOf(model::Finding finding, std::vector<prover::A
   const bool isRace = finding.kind == ViolationKind::DataRace && locations.size() > 1 && locations[0].onlyThread &&
                       locations[1].onlyThread;
   if (isRace) streams_.explainRace(violation, *locations[0].onlyThread, *locations[1].onlyThread);
+  execution_.explainStaleReads(violation);
   violation.schedule = scheduleOf(finding);
   if (isRace) {
     const model::ThreadId thread = *locations[0].onlyThread;
@@ -217,6 +218,13 @@ void Reexecution::addChoice(const model::Thread& thread, uint32_t outcome) {
   if (workspace_->program.code[thread.pc].op == model::Op::Launch)
     action =
         outcome == 0 ? "may have only as many blocks at once as the device holds" : "may have all its blocks at once";
+  if (openTimeline() != nullptr) timeline_->addRemark(thread, action);
+  schedule_.addChoice(thread, std::move(action));
+}
+
+void Reexecution::staleStoreChosen(const model::Thread& thread, uint32_t age) {
+  if (!isRecording()) return;
+  std::string action = age == 1 ? "misses the last store" : "misses the last " + std::to_string(age) + " stores";
   if (openTimeline() != nullptr) timeline_->addRemark(thread, action);
   schedule_.addChoice(thread, std::move(action));
 }

@@ -44,6 +44,7 @@ class Reexecution : model::Listener, public model::Director {
   model::Timeline timeline();
 
   void violated(model::Finding finding) override;
+  void staleStoreChosen(const model::Thread& thread, uint32_t age) override;
   bool begins(const model::Thread& thread, bool isPoint) override;
   void taskStarted(const model::Thread& creator, const model::Task& task) override;
   std::optional<std::string> valueOf(const std::string& /*input*/, bool /*mayBeFraction*/) override { return {}; }

@@ -61,6 +61,7 @@ bool TraceRecorder::begins(const model::Thread& thread, bool isPoint) {
 }
 
 void TraceRecorder::retracted() {
+  if (!run_.last) return;
   --run_.counts[placeOf(*run_.last)];
   run_.last = run_.beforeLast;
 }
@@ -71,6 +72,11 @@ void TraceRecorder::chosen(const model::Thread& thread, uint32_t outcome) {
   Stretch& stretch = schedule_.emplace_back(stretchOf(thread));
   stretch.through = workspace_->program.sourceOf(describer_.siteOf(thread));
   stretch.choice = outcome;
+}
+
+void TraceRecorder::staleStoreChosen(const model::Thread& thread, uint32_t age) {
+  chosen(thread, age);
+  if (!isTooLong_) schedule_.back().isStale = true;
 }
 
 std::optional<std::string> TraceRecorder::valueOf(const std::string& input, bool /*mayBeFraction*/) {

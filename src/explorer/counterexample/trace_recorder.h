@@ -36,6 +36,7 @@ class TraceRecorder final : public model::Director {
   void retracted() override;
   [[nodiscard]] bool overlooksLoneThread() const override { return true; }
   void chosen(const model::Thread& thread, uint32_t outcome) override;
+  void staleStoreChosen(const model::Thread& thread, uint32_t age) override;
   std::optional<std::string> valueOf(const std::string& input, bool mayBeFraction) override;
   void taskStarted(const model::Thread& creator, const model::Task& task) override;
 

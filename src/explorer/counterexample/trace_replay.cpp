@@ -189,10 +189,24 @@ class TraceReplay final : Reexecution {
     }
     if (isExperimenting() || dueThread() != thread.id) return std::nullopt;
     const std::optional<uint32_t> outcome = stretch().choice;
-    if (!outcome || *outcome >= outcomes || !isAtTarget(thread)) throw Departure(describeStretch());
+    if (!outcome || stretch().isStale || *outcome >= outcomes || !isAtTarget(thread))
+      throw Departure(describeStretch());
     passTurn();
     addChoice(thread, *outcome);
     return outcome;
+  }
+
+  uint32_t chooseStore(const Thread& thread, const Ages& ages) override {
+    if (isBeyondEnd_) {
+      const std::vector<uint32_t> all = ages();
+      return all[pick_(static_cast<uint32_t>(all.size()))];
+    }
+    if (isExperimenting() || dueThread() != thread.id || !stretch().isStale) return 0;
+    const uint32_t age = stretch().choice.value_or(0);
+    if (!isAtTarget(thread) || std::ranges::count(ages(), age) == 0) throw Departure(describeStretch());
+    passTurn();
+    staleStoreChosen(thread, age);
+    return age;
   }
 
   std::optional<std::string> valueOf(const std::string& input, bool mayBeFraction) override {
@@ -259,6 +273,8 @@ Result play(const model::Program& program, const Options& options, const Trace& 
   workspace.schedulingPoints.watchAll();
   workspace.schedulingPoints.needExactAtomics();
   workspace.schedulingPoints.needPoints(model::Family::Sections);
+  if (std::ranges::any_of(trace.schedule, &Trace::Stretch::isStale))
+    workspace.schedulingPoints.criticalCycles().require(CriticalCycles::Need::WeakMemory);
   workspace.schedulingPoints.apply();
   Result result = TraceReplay(workspace, trace, timeline).play();
   result.assumptions = program.assumptions;

@@ -56,7 +56,8 @@ class TrailReplay final : Reexecution {
       if (stop.kind == Stop::Kind::Decision ? thread != execution().state().decider : !isChoosable(thread->status))
         return;
       isAtEnd_ = &move == &trail_.moves.back();
-      if (stop.kind == Stop::Kind::Decision && move.condition == prover::Term{}) addChoice(*thread, move.outcome);
+      if (stop.kind == Stop::Kind::Decision && move.condition == prover::Term{} && !execution().awaitsStore())
+        addChoice(*thread, move.outcome);
       stop = execution().apply(move);
     }
     execution().conclude(trail_.ending);

@@ -258,6 +258,8 @@ void Run::note(const event::AcquireSkipped& event) {
 }
 
 void Run::note(const event::Fenced& event) {
+  // That of a sequentially consistent atomic only forbids stale values, and the proof allows them all.
+  if (event.ordering.order == model::MemoryOrder::Relaxed) return;
   if (arguments_) {
     arguments_->locks.noteFence(event);
     if (arguments_->spins.defers(event.thread) || !arguments_->jobs.noteFence(event)) return;

@@ -68,6 +68,8 @@ class Run final : model::Director, model::Monitor, model::Listener {
   bool followsPhase(const Thread& /*thread*/, uint64_t /*counter*/, uint32_t /*age*/) override { throw Declined(); }
   Straggler findStraggler(uint64_t /*counter*/) override { throw Declined(); }
   bool forgetTask(ThreadRange task) override { return monitor_.forgetTask(task); }
+  model::StoreOrder* storeOrder() override { return nullptr; }
+  [[nodiscard]] bool keepsPointerTo(model::ObjectId /*object*/) const override { return false; }
   [[nodiscard]] bool recordsReadsOf(const Object& /*object*/) const override { return true; }
   bool admits(const model::Task& /*task*/, const model::lanes::Effects& /*effects*/) override { return false; }
 

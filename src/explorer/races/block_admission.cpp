@@ -34,6 +34,7 @@ bool ConflictMonitor::recordsReadsOf(const Object& object) const {
 bool ConflictMonitor::admits(const model::Task& task, const model::lanes::Effects& effects) {
   if (std::ranges::any_of(effects.readUnrecorded, [&](const Object* object) { return recordsReadsOf(*object); }))
     return false;
+  if (weak_ && !admitsUnderWeakMemory(effects)) return false;
   const VectorClock atStart = history_.order().clockAtStart(task);
   const auto isBefore = [&](const AccessRecord& record) { return atStart.covers(record, Relation::Global); };
   return std::ranges::all_of(effects.journal.entries(), [&](const Entry& entry) {

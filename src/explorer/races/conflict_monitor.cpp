@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "explorer/tuning.h"
+#include "explorer/weak/step_watch.h"
+#include "explorer/weak/weak_memory.h"
 
 namespace turnstile::explorer {
 
@@ -36,6 +38,9 @@ void ConflictMonitor::accessed(const Thread& thread, Object& object, Access acce
   state_->lookups.noteBytes(object, access.offset, access.size);
   if (object.space != Space::Shared && !schedulingPoints_->isWatched(object.id) && !startsWatching(object, access))
     return;
+  if (weak_) [[unlikely]] {
+    weak_->accessed(thread, object, access);
+  }
   const bool isAsync = thread.issuing != model::AsyncQueue::None;
   if (!object.users.contains(thread.id)) [[unlikely]] {
     checkStarted(thread, object);
@@ -43,8 +48,15 @@ void ConflictMonitor::accessed(const Thread& thread, Object& object, Access acce
   const uint32_t point = thread.holdsLock ? thread.sectionEntry : thread.pc;
   const bool isPoint = code_->isPoint(point);
   if (isPoint || schedulingPoints_->footprints().isContested(object.id)) noteFootprint(thread, object, access, isPoint);
-  // If an access at a point and a later one can be swapped, the search swaps them, and the conflict shows then.
-  const bool isRecorded = checksRaces_ || !isPoint || isAsync;
+  // Where a commuting atomic comes in the order of stores decides which of them its thread can still read or precede.
+  if (weak_ && access.kind == AccessKind::Commuting && access.commutingClass != model::classOfArrivals && !isAsync &&
+      schedulingPoints_->footprints().isContested(object.id))
+    schedulingPoints_->needPoint(model::InstructionId{point});
+  const bool mayBeMissed = isPoint && isAtomic(access.kind) && code_->features().hasWeakMemory;
+  if (mayBeMissed && steps_) steps_->accessed(thread, object, access);
+  // If an access at a point and a later one can be swapped, the search swaps them, and the conflict shows then. But a
+  // later atomic may miss a store even where the two cannot be swapped.
+  const bool isRecorded = checksRaces_ || !isPoint || isAsync || mayBeMissed;
   if (!isRecorded && history_.isEmpty()) return;
   hasRecordedAnother_ |= isRecorded && (!isPoint || touches_.size() > 1);
   Signature signature{.kind = access.kind};
@@ -202,6 +214,8 @@ HappensBefore* ConflictMonitor::order() {
 
 void ConflictMonitor::on(const event::Any& event) {
   std::visit([this](const auto& each) { note(each); }, event);
+  if (weak_) weak_->on(event);
+  if (steps_) steps_->on(event);
 }
 
 void ConflictMonitor::note(const event::Discarded& event) {
@@ -251,6 +265,7 @@ void ConflictMonitor::note(const event::BecameAlone& /*event*/) {
 }
 
 bool ConflictMonitor::forgetTask(ThreadRange task) {
+  if (weak_) weak_->forgetTask(task);
   if (history_.isEmpty()) return true;
   const ThreadRange agents = names_->taskOf(task.first).agents;
   // Nothing can join the task any more, so its clocks go even if its name must stay.

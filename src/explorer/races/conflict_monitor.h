@@ -1,10 +1,11 @@
-// The memory model: dynamic race detection by happens-before, over sequentially consistent executions. Each access is
-// checked against the history, and the conflict rule judges every pair that is not ordered. A pair that is no race but
-// whose order may matter makes both accesses scheduling points, so that the search tries the other order too.
+// Dynamic race detection by happens-before. Each access is checked against the history, and the conflict rule judges
+// every pair that is not ordered. A pair that is no race but whose order may matter makes both accesses scheduling
+// points, so that the search tries the other order too.
 //
 // If no such pair is left, all schedules agree with this one, which is why one execution can stand for them all.
 #pragma once
 
+#include <memory>
 #include <set>
 #include <vector>
 
@@ -14,6 +15,9 @@
 #include "model/machine/machine.h"
 
 namespace turnstile::explorer {
+
+class StepWatch;
+class WeakMemory;
 
 inline Relation spaceOf(const model::Object& object) {
   return object.space == model::Space::Shared ? Relation::Shared : Relation::Global;
@@ -28,7 +32,12 @@ inline Relation relationFor(const AccessRecord& earlier, Relation space) {
 class ConflictMonitor final : public model::Monitor {
  public:
   ConflictMonitor(const model::Context& context, SchedulingPoints& schedulingPoints, model::Listener& listener);
+  ~ConflictMonitor() override;
   void watch(model::State& state) { state_ = &state; }
+  // After `watch`. It makes at most one of the two below, as the scheduling points say.
+  void expectStaleReads(const model::Context& context);
+  [[nodiscard]] WeakMemory* weakMemory() const { return weak_.get(); }
+  [[nodiscard]] StepWatch* stepWatch() const { return steps_.get(); }
   AccessHistory& accessHistory() { return history_; }
   void beginMove() {
     touches_.clear();
@@ -44,6 +53,8 @@ class ConflictMonitor final : public model::Monitor {
   void accessed(const model::Thread& thread, model::Object& object, model::Access access) override;
   void on(const event::Any& event) override;
   bool forgetTask(ThreadRange task) override;
+  model::StoreOrder* storeOrder() override;
+  [[nodiscard]] bool keepsPointerTo(model::ObjectId object) const override;
   [[nodiscard]] bool recordsReadsOf(const model::Object& object) const override;
   bool admits(const model::Task& task, const model::lanes::Effects& effects) override;
   bool followsPhase(const model::Thread& thread, uint64_t counter, uint32_t age) override;
@@ -80,6 +91,10 @@ class ConflictMonitor final : public model::Monitor {
     history_.touch();
     history_.order().on(event);
   }
+
+  // weak/weak_monitor.cpp
+  void note(const event::StoreAsked& event);
+  [[nodiscard]] bool admitsUnderWeakMemory(const model::lanes::Effects& effects) const;
 
   // async_monitor.cpp
   void note(const event::LanesMet& event);
@@ -145,6 +160,8 @@ class ConflictMonitor final : public model::Monitor {
   bool allowsSameValue_;
   model::State* state_ = nullptr;
   AccessHistory history_;
+  std::unique_ptr<WeakMemory> weak_;
+  std::unique_ptr<StepWatch> steps_;
   std::vector<Touch> touches_;
   std::vector<model::ObjectId> readUnrecorded_;
   bool hasRecordedAnother_ = false;

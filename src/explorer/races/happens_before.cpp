@@ -1,7 +1,6 @@
 #include "explorer/races/happens_before.h"
 
 #include "model/machine/interruptions.h"
-#include "model/rules/conflict_rule.h"
 #include "model/state/pointer.h"
 
 namespace turnstile::explorer {
@@ -24,28 +23,6 @@ VectorClock joinOfAll(std::vector<VectorClock> clocks) {
 
 Key keyOf(const Block& block) { return {Holder::Block, raw(block.range.first)}; }
 Key keyOf(Holder holder, const model::Task& task) { return {holder, raw(task.name->threads.first)}; }
-Key keyOf(Holder holder, const Thread& thread, Scope scope) { return {holder, raw(thread.id), raw(scope)}; }
-
-// For order that passes only on a condition: what a fence of one space releases needs an atomic that orders that space,
-// and what an atomic reads outside the spaces that it orders needs a fence of all.
-Key conditionalKeyOf(Holder holder, const Thread& thread, Scope scope) {
-  return {holder, raw(thread.id), raw(scope) + HappensBefore::scopeCount};
-}
-
-// A release adds to one clock for each scope up to its own, and an acquire reads likewise. Two threads share the clock
-// of a scope if it holds both. So they synchronise just if neither's scope is narrower than their common scope.
-Key sequenceKey(uint64_t address, const Thread& thread, Scope scope) {
-  const uint64_t group = scope == Scope::Device ? thread.block->task->shape().device
-                                                : raw(model::threadsWithin(scope, *thread.block).first);
-  return {Holder::ReleaseSequence, address, (group * HappensBefore::scopeCount) + raw(scope)};
-}
-
-// The host has no scope but the system.
-template <typename Visit>
-void forEachScope(const Thread& thread, Scope widest, Visit visit) {
-  if (!thread.block->task->shape().onDevice) return visit(Scope::System);
-  for (uint8_t scope = 0; scope <= raw(widest); ++scope) visit(static_cast<Scope>(scope));
-}
 
 // A thread that waits for a running task will acquire the clocks of that task's threads before it does anything.
 bool mayGoOnWithItsClock(const Thread& thread, const model::State& state) {
@@ -344,50 +321,6 @@ void HappensBefore::on(const event::LanesMet& event) {
   if (!hasMilestones_ || lanes.size() < 2) return;
   all = all.join(clockOfLanes(lanes, tick())).only(bitOf(Relation::Progress));
   for (const Thread* lane : lanes) add({Holder::Thread, raw(lane->id)}, all);
-}
-
-void HappensBefore::on(const event::Fenced& event) {
-  const auto& [thread, ordering, spaces] = event;
-  const bool isOfAll = (spaces & fenceAll) == fenceAll;
-  if (ordering.acquires()) {
-    forEachScope(thread, ordering.scope, [&](Scope scope) {
-      const Key read = keyOf(Holder::Acquirable, thread, scope);
-      acquire(thread, get(read).within(spaces));
-      if (!isOfAll) return;
-      const Key readAcross = conditionalKeyOf(Holder::Acquirable, thread, scope);
-      acquire(thread, get(readAcross));
-      set(read, {});
-      set(readAcross, {});
-    });
-  }
-  if (!ordering.releases()) return;
-  const VectorClock released = release(thread).within(spaces);
-  forEachScope(thread, ordering.scope, [&](Scope scope) {
-    add(isOfAll ? keyOf(Holder::Released, thread, scope) : conditionalKeyOf(Holder::Released, thread, scope), released);
-  });
-}
-
-void HappensBefore::on(const event::AtomicRead& event) {
-  const auto& [thread, address, ordering, spaces] = event;
-  if (!hasReleaseSequences_) return;
-  forEachScope(thread, ordering.scope, [&](Scope scope) {
-    const VectorClock carried = get(sequenceKey(address, thread, scope));
-    const VectorClock ordered = carried.within(spaces);
-    ordering.acquires() ? acquire(thread, ordered) : add(keyOf(Holder::Acquirable, thread, scope), ordered);
-    if (spaces != fenceAll) add(conditionalKeyOf(Holder::Acquirable, thread, scope), carried.within(~spaces));
-  });
-}
-
-void HappensBefore::on(const event::AtomicWritten& event) {
-  const auto& [thread, address, ordering, spaces, continuesSequence] = event;
-  if (!continuesSequence) overwritten(address, 1);
-  if (!thread.hasFenced && !ordering.releases()) return;
-  const VectorClock own = ordering.releases() ? release(thread) : VectorClock();
-  forEachScope(thread, ordering.scope, [&](Scope scope) {
-    const Key sequence = sequenceKey(address, thread, scope);
-    add(sequence, (ordering.releases() ? own : get(conditionalKeyOf(Holder::Released, thread, scope))).within(spaces));
-    if (!ordering.releases() || spaces != fenceAll) add(sequence, get(keyOf(Holder::Released, thread, scope)));
-  });
 }
 
 void HappensBefore::discarded(uint64_t address, uint64_t size) {

@@ -1,6 +1,7 @@
 // Lamport's happens-before relation on one execution, kept as vector clocks. Launches, joins and barriers order
 // threads. So does an acquire that reads from the release sequence of a release, if the scope of each includes the
-// other's thread. A fence makes the atomics after it releases, and those before it acquires.
+// other's thread. A fence makes the atomics after it releases, and those before it acquires. A release does the same
+// for its thread's later writes to its location, and in PTX an acquire for the earlier reads.
 //
 // An asynchronous access is made by an agent, and a wait for it acquires that agent's time. An access through the
 // asynchronous proxy also needs a proxy fence between an ordinary access and itself, by any thread on the way. That is
@@ -104,6 +105,9 @@ class HappensBefore {
   void on(const event::BlockStarted& event);
   void on(const event::BlockFinished& event);
   void on(const event::Joined& event);
+  void addToEnd(const model::Task& task, const VectorClock& clock) {
+    add({Holder::TaskEnd, raw(task.name->threads.first)}, clock);
+  }
   void forgetTask(ThreadRange task);
   void on(const event::BarrierPassed& event);
   // For a barrier of a grid whose blocks run with their lanes together, and count as started only at their end.
@@ -131,9 +135,20 @@ class HappensBefore {
   void initialized(const model::Thread& thread, ThreadId agent);
   void fenceInitializations(const model::Thread& thread, ThreadId agent);
 
+  // atomic_order.cpp
   void on(const event::Fenced& event);
   void on(const event::AtomicRead& event);
   void on(const event::AtomicWritten& event);
+  // What the write adds to the release sequence in that scope, and what a read there finds.
+  [[nodiscard]] VectorClock releasedBy(const event::AtomicWritten& event, model::Scope scope);
+  [[nodiscard]] VectorClock sequenceOf(uint64_t address, uint32_t position, const model::Thread& thread,
+                                       model::Scope scope) const;
+  [[nodiscard]] VectorClock acquirableBy(const model::Thread& thread) const;
+  // Where older stores are kept, each position has its own release sequence. An update's begins as the one before it.
+  void continueSequence(uint64_t address, uint32_t position);
+  // Drops the first `cut` positions, and makes room at `inserted`.
+  void moveSequences(uint64_t address, uint32_t cut, uint32_t inserted);
+  void acquire(const model::Thread& thread, const VectorClock& clock);
   // Ends the release sequences at these addresses.
   void overwritten(uint64_t address, uint64_t size) {
     if (hasReleaseSequences_) erase(Holder::ReleaseSequence, address, address + size);
@@ -160,7 +175,6 @@ class HappensBefore {
   [[nodiscard]] VectorClock joinOfThreads(const model::Block& block) const;
   VectorClock clockOfEnded(ThreadRange threads, ThreadRange agents);
   VectorClock release(const model::Thread& thread);
-  void acquire(const model::Thread& thread, const VectorClock& clock);
   Time tick();
 
   Clocks clocks_;  // none is empty

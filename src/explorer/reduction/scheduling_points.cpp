@@ -36,7 +36,9 @@ void SchedulingPoints::apply() {
   }
   for (const model::Family family : std::exchange(families_, {})) code_->addPoints(family);
   if (std::exchange(missedReads_, false) && ++restartsForReads_ == tuning::maxRestartsForReads) watchAll();
-  isExactAboutAtomics_ = needsExactAtomics_;
+  needMet_ = criticalCycles_.need();
+  // An acquire that is skipped would let a thread read stores that it has passed.
+  isExactAboutAtomics_ = needsExactAtomics_ || (isWeak() && code_->features().ordersAtomics);
   callForRestart_ = false;
 }
 
@@ -45,6 +47,7 @@ void SchedulingPoints::inherit(const SchedulingPoints& other) {
   watchesAll_ = other.watchesAll_;
   allowsLongTurns_ = other.allowsLongTurns_;
   needsExactAtomics_ = other.needsExactAtomics_;
+  criticalCycles_.require(other.criticalCycles_.need());
   apply();
 }
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "explorer/reduction/footprints.h"
+#include "explorer/weak/critical_cycles.h"
 #include "model/ir/code.h"
 #include "model/machine/monitor.h"
 
@@ -29,7 +30,9 @@ class SchedulingPoints final : public model::SearchPolicy {
   void needPoint(model::InstructionId instruction) override;
   void needPoints(model::Family family) override;
   // Whether the present pass has missed something, so that it cannot prove anything.
-  [[nodiscard]] bool callForRestart() const { return callForRestart_ || (!points_.empty() && !postponesPoints_); }
+  [[nodiscard]] bool callForRestart() const {
+    return callForRestart_ || (!points_.empty() && !postponesPoints_) || criticalCycles_.need() != needMet_;
+  }
   // Those that the next pass will have besides.
   [[nodiscard]] const std::set<model::InstructionId>& pendingPoints() const { return points_; }
   [[nodiscard]] bool willBePoint(model::InstructionId instruction) const { return points_.contains(instruction); }
@@ -74,6 +77,11 @@ class SchedulingPoints final : public model::SearchPolicy {
     callForRestart_ |= std::exchange(hasTakenLongTurn_, false);
   }
 
+  // Atomics take the last store until a cycle shows that an older one could matter.
+  CriticalCycles& criticalCycles() { return criticalCycles_; }
+  [[nodiscard]] bool followsSteps() const { return needMet_ == CriticalCycles::Need::Steps; }
+  [[nodiscard]] bool isWeak() const { return needMet_ == CriticalCycles::Need::WeakMemory; }
+
   Footprints& footprints() { return footprints_; }
 
  private:
@@ -98,6 +106,8 @@ class SchedulingPoints final : public model::SearchPolicy {
   bool hasTakenLongTurn_ = false;
   uint32_t restartsForReads_ = 0;
   Footprints footprints_;
+  CriticalCycles criticalCycles_;
+  CriticalCycles::Need needMet_{};
 };
 
 }  // namespace turnstile::explorer

@@ -6,11 +6,13 @@
 namespace turnstile::explorer {
 
 // It is off for a state graph, which must show every state, and for a sample that gives values to particular threads.
+// Nor does a canonical form rename the threads in weak memory.
 Symmetry::Symmetry(Workspace& workspace, Execution& execution)
     : workspace_(&workspace),
       execution_(&execution),
       canonicalForm_(workspace, execution),
-      isAllowed_(workspace.options.reduction && workspace.graph == nullptr && workspace.settings.sample.given.empty()) {
+      isAllowed_(workspace.options.reduction && workspace.graph == nullptr && workspace.settings.sample.given.empty() &&
+                 !workspace.schedulingPoints.isWeak()) {
   workspace.schedulingPoints.footprints().forgetOrbits();
 }
 

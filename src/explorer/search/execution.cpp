@@ -2,6 +2,8 @@
 
 #include "explorer/liveness/long_run.h"
 #include "explorer/liveness/loop_detector.h"
+#include "explorer/weak/step_watch.h"
+#include "explorer/weak/weak_memory.h"
 
 namespace turnstile::explorer {
 
@@ -13,6 +15,8 @@ Execution::Execution(const model::Context& context, SchedulingPoints& scheduling
       machine_(context, monitor_, schedulingPoints, listener),
       store_(machine_.state(), monitor_.accessHistory(), context.code, context.names, listener) {
   monitor_.watch(machine_.state());
+  monitor_.expectStaleReads(context);
+  store_.include(monitor_.weakMemory());
 }
 
 Stop Execution::apply(const model::Move& move) {
@@ -23,6 +27,7 @@ Stop Execution::apply(const model::Move& move) {
 }
 
 StateKey Execution::save() {
+  if (StepWatch* steps = monitor_.stepWatch()) steps->settle();
   machine_.normalize();
   state().lookups.stop();
   return *(at_ = store_.save());
@@ -32,6 +37,14 @@ void Execution::load(StateKey key) {
   state().lookups.stop();
   if (at_ != key || !state().changes.empty()) store_.load(key);
   at_ = key;
+}
+
+bool Execution::awaitsStore() const {
+  return monitor_.weakMemory() != nullptr && monitor_.weakMemory()->choice().isAsked;
+}
+
+void Execution::explainStaleReads(Violation& violation) const {
+  if (const WeakMemory* memory = monitor_.weakMemory()) memory->log()->explain(violation);
 }
 
 bool Execution::conclude(Ending ending) {

@@ -29,6 +29,9 @@ class Execution {
   model::Stop apply(const model::Move& move);
   StateKey save();
   void load(StateKey key);
+  // Whether the decision that it has stopped at is which store an atomic gets.
+  [[nodiscard]] bool awaitsStore() const;
+  void explainStaleReads(Violation& violation) const;  // of a tracing machine
   // Has the machine report a deadlock or a hang, if the state is one. True if the execution counts as an outcome.
   bool conclude(Ending ending);
 

@@ -193,20 +193,43 @@ void Search::makeMove(Frame& frame) {
   const bool mayCache = cache_.isOn() && MoveCache::covers(frame.control, frame.move.thread);
   state.lookups.restart(mayCache);
   execution().limitTurns(mergingFrames_ == 0 ? UINT64_MAX : workspace().turnLimit);
+  const bool missesStore = execution().awaitsStore() && frame.move.outcome != 0;
   const Stop stop = execution().apply(frame.move);
   if (workspace().schedulingPoints.callForRestart()) return;
   // A move conflicts with all others if its accesses are not known yet, or if it keeps the others from moving.
-  const bool stopsAtPoint = stop.kind == Stop::Kind::Decision && workspace().code.isPoint(state.decider->pc);
+  const bool stopsAtPoint =
+      stop.kind == Stop::Kind::Decision && workspace().code.isPoint(state.decider->pc) && !execution().awaitsStore();
   const bool conflictsWithAll = stopsAtPoint || state.lockHolder != nullptr || stop.kind == Stop::Kind::Excluded;
   if (frame.threads.outsiders != 0)
     conflictsWithAll ? sets_.admitAll(frame.threads) : void(admitConflicting(frame, execution().touches()));
   Arrival arrival = capture(stop);
+  if (missesStore && wasIdleMiss(arrival)) return;
   if (arrival.key && wasIdleIteration(stop, frame.key)) {
     arrival.key = frame.key;
     arrival.control = frame.control;
   }
   if (mayCache) cacheMove(frame, arrival);
   follow(frame, arrival);
+}
+
+// A spin that reads a stale value and comes round to the same read has only lost some of its choices. The state before
+// the read stands for this one, and the fresh value has been tried there.
+bool Search::wasIdleMiss(const Arrival& arrival) {
+  using Kind = model::Component::Kind;
+  if (!arrival.key || arrival.stop.kind != Stop::Kind::Scheduling || frames_.size() < 2 ||
+      !workspace().options.reduction || execution().hasRecordedAnother() ||
+      std::ranges::any_of(arrival.touches, &Touch::writes))
+    return false;
+  StateStore& store = execution().store();
+  const Frame& before = frames_[frames_.size() - 2];
+  if (before.outcomes != 0 || before.move.thread != frames_.back().move.thread) return false;
+  std::vector<uint32_t> values;
+  store.lookAt(*arrival.key);
+  for (const model::Component component : store.varying()) values.push_back(store.valueOf(component));
+  store.lookAt(before.key);
+  return std::ranges::equal(store.varying(), values, [&](model::Component component, uint32_t value) {
+    return component.kind == Kind::History || store.valueOf(component) == value;
+  });
 }
 
 Search::Arrival Search::capture(const Stop& stop) {

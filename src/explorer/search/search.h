@@ -87,6 +87,7 @@ class Search final : Pass {
   bool followCachedMove(Frame& frame);
   void makeMove(Frame& frame);
   Arrival capture(const model::Stop& stop);
+  bool wasIdleMiss(const Arrival& arrival);
   void cacheMove(const Frame& frame, const Arrival& arrival);
   // True if the touches alone conflict with every thread.
   bool admitConflicting(Frame& frame, std::span<const Touch> touches);

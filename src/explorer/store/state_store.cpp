@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "explorer/weak/weak_memory.h"
+
 namespace turnstile::explorer {
 
 using model::Component;
@@ -53,6 +55,7 @@ StateKey StateStore::save() {
     if (object != nullptr && object->contents.size() >= model::largeObjectBytes)
       listener_->aboutToUse(uint64_t{4} * object->contents.size());
     if (component.kind == Component::Kind::History) {
+      if (weakMemory_ != nullptr) weakMemory_->save(writer_);
       history_->save(*state_, writer_);
     } else {
       snapshots_.save(component, writer_);
@@ -83,7 +86,7 @@ void StateStore::loadComponent(Component component) {
   const uint32_t value = tree_.at(entry.slot);
   const model::Bytes bytes = blobs_.bytesOf(value == 0 ? entry.first : value);
   if (component.kind == Component::Kind::History) {
-    history_->load(bytes);
+    history_->load(weakMemory_ != nullptr ? weakMemory_->load(bytes) : bytes);
   } else {
     snapshots_.load(component, bytes);
   }

@@ -15,12 +15,17 @@
 
 namespace turnstile::explorer {
 
+class WeakMemory;
+
 // A component gets a slot in the tree when it first differs from the first state saved.
 class StateStore {
  public:
   StateStore(model::State& state, AccessHistory& accessHistory, model::Code& code, const model::Names& names,
              model::Listener& listener)
       : state_(&state), history_(&accessHistory), listener_(&listener), snapshots_(state, code, names) {}
+
+  // It is saved with the history, which it marks as changed.
+  void include(WeakMemory* weakMemory) { weakMemory_ = weakMemory; }
 
   StateKey save();
   void load(StateKey key);
@@ -74,6 +79,7 @@ class StateStore {
 
   model::State* state_;
   AccessHistory* history_;
+  WeakMemory* weakMemory_ = nullptr;
   model::Listener* listener_;
   model::Snapshots snapshots_;
   BlobTable blobs_;

@@ -18,8 +18,9 @@ void lowerFence(Context& context) {
       "sync_restrict::shared::cluster");
   const bool isOfShared =
       statement.has("sync_restrict::shared::cta") || statement.has("sync_restrict::shared::cluster");
-  context.out.fence(context.ordering(MemoryOrder::AcquireRelease),
-                    context.out.word(isOfShared ? model::fenceShared : model::fenceAll));
+  Ordering ordering = context.ordering(MemoryOrder::AcquireRelease);
+  ordering.isSequential = statement.has("sc") || statement.opcode == "membar";
+  context.out.fence(ordering, context.out.word(isOfShared ? model::fenceShared : model::fenceAll));
 }
 
 void lowerProxyFence(Context& context) {

@@ -71,8 +71,29 @@ Handler handlerFor(const Instruction& instruction, const Program& program, const
   }
 }
 
-Features featuresOf(const Program& program) {
+void addMemoryFeatures(Features& features, const Program& program, const Allowances& allow) {
+  // Whether there is one that does not acquire or release, and one that does.
+  std::array<bool, 2> reads{};
+  std::array<bool, 2> writes{};
+  for (const Instruction& each : program.code) {
+    const bool isVolatile = (each.op == Op::Load || each.op == Op::Store) && each.flags.isVolatile;
+    if (isVolatile && allow.volatileSync) features.hasWeakMemory = reads[0] = writes[0] = true;
+    features.ordersAtomics |= each.op == Op::Fence;
+    if (each.op != Op::Atomic) continue;
+    const Ordering ordering = Ordering::unpack(each.x);
+    features.hasWeakMemory |= !ordering.isSequential;
+    reads.at(ordering.acquires() ? 1 : 0) |= each.as<AtomicOperation>() != AtomicOperation::Store;
+    writes.at(ordering.releases() ? 1 : 0) |= each.as<AtomicOperation>() != AtomicOperation::Load;
+  }
+  features.ordersAtomics |= reads[1] || writes[1];
+  features.hasReleasePatterns = features.hasWeakMemory && writes[0] && writes[1];
+  // OpenCL has only the first.
+  features.hasAcquirePatterns = features.hasWeakMemory && reads[0] && reads[1] && !program.rules.hasDisjointSpaces;
+}
+
+Features featuresOf(const Program& program, const Allowances& allow) {
   Features features;
+  addMemoryFeatures(features, program, allow);
   features.usesAsyncProxy = usesAsyncProxy(program);
   for (const Instruction& each : program.code) {
     features.usesClusters |= each.op == Op::ClusterBarrier ||
@@ -96,7 +117,7 @@ bool waitsAtOnce(const Program& program, uint32_t wait) {
 
 Code::Code(const Program& program, const Allowances& allow, prover::Prover& prover)
     : program_(&program),
-      features_(featuresOf(program)),
+      features_(featuresOf(program, allow)),
       instructions_(program.code),
       liveness_(program.functions.size()),
       liveSets_(2 * program.code.size()) {

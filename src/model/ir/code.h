@@ -95,6 +95,11 @@ struct Features {
   bool usesClusters = false;  // their barrier, or another block's shared memory
   bool usesAsyncProxy = false;
   bool signals = false;
+  bool hasWeakMemory = false;  // an atomic that is not sequentially consistent
+  bool ordersAtomics = false;  // by a fence, an acquire or a release
+  // A release and a later relaxed write to its location release together, and so do a relaxed read and a later acquire.
+  bool hasReleasePatterns = false;
+  bool hasAcquirePatterns = false;
 };
 
 class Code {

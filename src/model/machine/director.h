@@ -1,6 +1,7 @@
 // Sees, and may hold back, each operation by which threads can affect one another. Only tracing machines have one.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,6 +28,10 @@ class Director {
   [[nodiscard]] virtual bool makesChoices() const { return false; }
   virtual std::optional<uint32_t> choose(const Thread& /*thread*/, uint32_t /*outcomes*/) { return std::nullopt; }
   virtual void chosen(const Thread& /*thread*/, uint32_t /*outcome*/) {}
+  // Likewise for the age of an atomic's store; see StoreOrder. `ages` gives those that are allowed.
+  using Ages = std::function<std::vector<uint32_t>()>;
+  virtual uint32_t chooseStore(const Thread& /*thread*/, const Ages& /*ages*/) { return 0; }
+  virtual void staleStoreChosen(const Thread& /*thread*/, uint32_t /*age*/) {}
   // A number in the prover's notation. None leaves the input symbolic.
   virtual std::optional<std::string> valueOf(const std::string& input, bool mayBeFraction) = 0;
 

@@ -121,6 +121,7 @@ struct AtomicRead {
   uint64_t address;
   Ordering ordering;
   uint32_t spaces;
+  uint32_t position = 0;  // of the store; see StoreOrder
 };
 struct AtomicWritten {
   const Thread& thread;
@@ -128,6 +129,15 @@ struct AtomicWritten {
   Ordering ordering;
   uint32_t spaces;
   bool continuesSequence;
+  uint32_t position = 0;
+};
+// The search is to choose a store for this atomic.
+struct StoreAsked {
+  const Thread& thread;
+  const Object& object;
+  uint32_t offset;
+  uint32_t size;
+  bool mayWrite;
 };
 // A commuting atomic has acquired nothing; see SearchPolicy::isExactAboutAtomics.
 struct AcquireSkipped {
@@ -144,7 +154,7 @@ struct RanTogether {
 using Any = std::variant<TaskStarted, BlockStarted, BlockFinished, Joined, EndMattered, BecameAlone, Discarded,
                          BarrierPassed, LanesSynchronized, LanesMet, Arrived, CopiesIncluded, PhaseExtended,
                          LeftCluster, PhaseEnded, PhaseAwaited, BarrierDiscarded, AsyncOrdered, Signalled,
-                         SignalAwaited, Fenced, AtomicRead, AtomicWritten, AcquireSkipped, RanTogether>;
+                         SignalAwaited, Fenced, AtomicRead, AtomicWritten, StoreAsked, AcquireSkipped, RanTogether>;
 
 }  // namespace event
 }  // namespace turnstile::model

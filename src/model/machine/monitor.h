@@ -11,6 +11,8 @@
 
 namespace turnstile::model {
 
+class StoreOrder;
+
 enum class AccessKind : uint8_t {
   Read,
   Write,
@@ -53,6 +55,9 @@ class Monitor {
   virtual Straggler findStraggler(uint64_t counter) = 0;
   // Asked before the name of a task that nothing points to is given up. False keeps the name.
   virtual bool forgetTask(ThreadRange task) = 0;
+  // Null if every atomic takes the last store. The second keeps the name of a freed object that an older one points to.
+  virtual StoreOrder* storeOrder() = 0;
+  [[nodiscard]] virtual bool keepsPointerTo(ObjectId object) const = 0;
   // For the next block of a task, if it runs with its lanes together. The first is asked from any thread, while nothing
   // changes. A block is admitted if none of its accesses conflicts with an earlier one.
   [[nodiscard]] virtual bool recordsReadsOf(const Object& object) const = 0;

@@ -24,7 +24,7 @@ struct Parts {
   Scheduler scheduler{core};
   Diagnostics diagnostics{core, scheduler};
   PromiseChecker promises{core};
-  MemoryModel memoryModel{core, diagnostics, *data, promises};
+  MemoryModel memoryModel{core, scheduler, diagnostics, *data, promises};
   Output output{core, memoryModel};
   SharedAddresses sharedAddresses{core.code_, core.names_, memory, evaluator, core.describer_};
   SpuriousFailures failures{core, scheduler, memoryModel, sharedAddresses};

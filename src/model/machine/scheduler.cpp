@@ -188,6 +188,12 @@ std::optional<uint32_t> Scheduler::chooseAtOnce(Thread& thread, uint32_t outcome
   return outcome;
 }
 
+std::optional<uint32_t> Scheduler::decide(Thread& thread, uint32_t outcomes) {
+  if (isChosenStep(thread) && outcome_) return std::exchange(outcome_, std::nullopt);
+  requestDecision(thread, outcomes, {});
+  return std::nullopt;
+}
+
 std::optional<uint32_t> Scheduler::chooseLastingly(Thread& thread, uint32_t key, uint32_t outcomes) {
   if (const auto made = state_.lastingChoices.find(key); made != state_.lastingChoices.end()) return made->second;
   const std::optional<uint32_t> outcome = chooseAtOnce(thread, outcomes);

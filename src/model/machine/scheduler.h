@@ -68,6 +68,8 @@ class Scheduler : MachinePart {
   std::optional<uint32_t> choose(Thread& thread, uint32_t outcomes);
   // For a choice whose outcomes all let the other threads go on, so that they need not run first.
   std::optional<uint32_t> chooseAtOnce(Thread& thread, uint32_t outcomes);
+  // Likewise, and the Director is neither asked nor told.
+  std::optional<uint32_t> decide(Thread& thread, uint32_t outcomes);
   // All choices with one key have the same outcome in an execution.
   std::optional<uint32_t> chooseLastingly(Thread& thread, uint32_t key, uint32_t outcomes);
 

@@ -133,7 +133,7 @@ void Tasks::startBlock(Task& task) {
   const size_t frameSize = std::max<size_t>(function.registerCount, task.arguments.size());
   for (Thread& thread : block.threads) {
     thread.pc = raw(function.begin);
-    thread.base = thread.atomicDepth = 0;
+    thread.base = thread.atomicDepth = thread.lastStep = 0;
     thread.freshSymbols = spent == state_.spentSymbols.end() ? 0 : spent->second;
     thread.awaited = thread.freedHeapBytes = 0;
     thread.failures = {};

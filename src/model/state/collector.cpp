@@ -67,6 +67,7 @@ void collectNamed(State& state, Code& code, Monitor& monitor) {
     forEachWord(*object, mark);
   }
   for (Object* object : freed) {
+    if (monitor.keepsPointerTo(object->id)) continue;
     if (reached[raw(object->id)] || (object->role == Role::Task && !monitor.forgetTask(object->users))) continue;
     state.touch(*object);
     state.dropObject(object->id);

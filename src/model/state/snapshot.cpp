@@ -372,7 +372,8 @@ void Snapshots::saveThread(Thread& thread, ByteWriter& out) {
                        thread.privates.empty() && thread.atomicDepth == 0 && thread.freshSymbols == 0 &&
                        thread.awaited == 0 && thread.freedHeapBytes == 0 && thread.failures == FailureSeries{};
   out.put(packFlags(isPlain, thread.holdsLock, thread.yielded, thread.hasFenced, thread.gathered, thread.leakedPrivate,
-                    hasAsyncState(thread)));
+                    hasAsyncState(thread), thread.lastStep != 0));
+  if (thread.lastStep != 0) out.put(thread.lastStep);
   if (hasAsyncState(thread)) saveAsyncState(thread, out);
   if (thread.holdsLock) out.put(thread.sectionEntry);
   if (!isPlain) {
@@ -407,8 +408,10 @@ void Snapshots::loadThread(Thread& thread, ByteReader& in) {
   bool isPlain = false;
   bool holdsLock = false;
   bool isAsync = false;
+  bool hasStepped = false;
   unpackFlags(in.get(), isPlain, holdsLock, thread.yielded, thread.hasFenced, thread.gathered, thread.leakedPrivate,
-              isAsync);
+              isAsync, hasStepped);
+  thread.lastStep = hasStepped ? in.get() : 0;
   isAsync ? loadAsyncState(thread, in) : thread.resetAsyncState();
   state_->setLock(thread, holdsLock);
   if (holdsLock) in.read(thread.sectionEntry);

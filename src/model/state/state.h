@@ -109,6 +109,7 @@ struct Thread {
   std::vector<uint64_t> frameObjects;             // pointers
   std::vector<std::unique_ptr<Object>> privates;  // by slot
   uint32_t waiterIndex = 0;
+  uint32_t lastStep = 0;  // for the Monitor, if it follows threads from one atomic location to the next
   FailureSeries failures;
   uint64_t freedHeapBytes = 0;  // of the device's heap, which it may take again without raising HeapUsage::bound
   ThreadId agentOfTransfer{};   // while it issues one that signals a barrier

@@ -5,10 +5,11 @@
 
 namespace __cudart {
 
-// From the numbers of __ATOMIC_RELAXED and its like to the engine's.
-__TURNSTILE_ANYWHERE constexpr int orderOf(int order) {
+// From the numbers of __ATOMIC_RELAXED and its like to the engine's. A load or a store keeps only what is `possible`.
+__TURNSTILE_ANYWHERE constexpr int orderOf(int order, int possible = __TS_ACQUIRE_RELEASE) {
   const bool acquires = (order != __ATOMIC_RELAXED) & (order != __ATOMIC_RELEASE);
-  return acquires * __TS_ACQUIRE + (order >= __ATOMIC_RELEASE) * __TS_RELEASE;
+  const int weak = (acquires * __TS_ACQUIRE + (order >= __ATOMIC_RELEASE) * __TS_RELEASE) & possible;
+  return weak + (order == __ATOMIC_SEQ_CST) * (__TS_SEQUENTIAL - weak);
 }
 
 template <class Value>
@@ -35,7 +36,7 @@ __TURNSTILE_DEVICE Value update(const volatile Value* target, typename Exactly<V
     constexpr int possible = operation == __TS_LOAD    ? __TS_ACQUIRE
                              : operation == __TS_STORE ? __TS_RELEASE
                                                        : __TS_ACQUIRE_RELEASE;
-    return __ts_atomic(variant, scope, orderOf(order) & possible, target, operand, operand);
+    return __ts_atomic(variant, scope, orderOf(order, possible), target, operand, operand);
   }
 }
 
@@ -52,7 +53,8 @@ __TURNSTILE_DEVICE bool compareAndSwap(volatile Value* target, Value* expected, 
     __ts_unsupported("an atomic of more than 8 bytes");
   } else {
     using Bits = BitsOf<Value>;
-    const int failure = orderOf(onFailure) & __TS_ACQUIRE ? __TS_ACQUIRE_ON_FAILURE : __TS_RELAXED_ON_FAILURE;
+    const int failure =
+        orderOf(onFailure, __TS_ACQUIRE) != __TS_RELAXED ? __TS_ACQUIRE_ON_FAILURE : __TS_RELAXED_ON_FAILURE;
     const int order = orderOf(onSuccess) + failure;
     const Bits wanted = __builtin_bit_cast(Bits, *expected);
     const Bits bits = __builtin_bit_cast(Bits, value);

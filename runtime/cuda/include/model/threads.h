@@ -50,9 +50,9 @@ extern "C" __device__ void __ts_ptx_barrier_sync(unsigned id, unsigned count, un
 __TURNSTILE_DEVICE void __barrier_sync(unsigned id) { __ts_ptx_barrier_sync(id, 0, 0); }
 __TURNSTILE_DEVICE void __barrier_sync_count(unsigned id, unsigned count) { __ts_ptx_barrier_sync(id, count, 0); }
 
-__TURNSTILE_DEVICE void __threadfence_block() { __ts_fence(__TS_SCOPE_BLOCK, __TS_ACQUIRE_RELEASE, __TS_FENCE_ALL); }
-__TURNSTILE_DEVICE void __threadfence() { __ts_fence(__TS_SCOPE_DEVICE, __TS_ACQUIRE_RELEASE, __TS_FENCE_ALL); }
-__TURNSTILE_DEVICE void __threadfence_system() { __ts_fence(__TS_SCOPE_SYSTEM, __TS_ACQUIRE_RELEASE, __TS_FENCE_ALL); }
+__TURNSTILE_DEVICE void __threadfence_block() { __ts_fence(__TS_SCOPE_BLOCK, __TS_SEQUENTIAL, __TS_FENCE_ALL); }
+__TURNSTILE_DEVICE void __threadfence() { __ts_fence(__TS_SCOPE_DEVICE, __TS_SEQUENTIAL, __TS_FENCE_ALL); }
+__TURNSTILE_DEVICE void __threadfence_system() { __ts_fence(__TS_SCOPE_SYSTEM, __TS_SEQUENTIAL, __TS_FENCE_ALL); }
 
 __TURNSTILE_DEVICE void cudaGridDependencySynchronize() { asm volatile("griddepcontrol.wait;"); }
 __TURNSTILE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() { asm volatile("griddepcontrol.launch_dependents;"); }

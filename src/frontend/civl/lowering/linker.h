@@ -57,7 +57,7 @@ class Linker {
   model::Operand detached_;
 };
 
-inline constexpr model::Ordering countingOrder{model::Scope::System, model::MemoryOrder::Relaxed};
+inline constexpr model::Ordering countingOrder{model::Scope::System, model::MemoryOrder::Relaxed, true};
 
 model::Type machineType(const Type& type);
 std::vector<const Variable*> holdersAround(const Function& function);

@@ -86,6 +86,8 @@ model::AccessOptions optionsOf(llvm::Align alignment, uint64_t offset, bool isVo
 }
 
 model::Ordering orderingOf(llvm::AtomicOrdering order) {
+  if (order == llvm::AtomicOrdering::SequentiallyConsistent)
+    return {model::Scope::System, model::MemoryOrder::AcquireRelease, true};
   const unsigned acquires = llvm::isAcquireOrStronger(order) ? model::raw(model::MemoryOrder::Acquire) : 0;
   const unsigned releases = llvm::isReleaseOrStronger(order) ? model::raw(model::MemoryOrder::Release) : 0;
   return {model::Scope::System, static_cast<model::MemoryOrder>(acquires | releases)};

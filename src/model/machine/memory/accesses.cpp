@@ -30,12 +30,19 @@ void PlainAccesses::load(Thread& thread, const Instruction& instruction) {
   const uint64_t pointer = evaluator_.concrete(address(thread, instruction), "an address");
   if (!isPrivatePointer(pointer) && warps_.waitsForLockstep(thread)) return;
   const Request request = requestFor(instruction, pointer, instruction.type.bytes(), false);
-  const bool isAtomic = instruction.flags.isVolatile && settings_.allow.volatileSync;
-  Object& object = memoryModel_.touch(
-      thread, request, {.kind = isAtomic ? AccessKind::AtomicRead : AccessKind::Read, .observes = isAtomic});
-  if (!isAtomic) return finish(thread, memoryModel_.load(thread, object, request.offset(), instruction.type));
-  const Value value = memoryModel_.loadAtomically(thread, object, request.offset(), instruction.type);
-  memoryModel_.acquire(thread, object, request.offset(), volatileOrdering);
+  if (instruction.flags.isVolatile && settings_.allow.volatileSync) return loadVolatile(thread, instruction, request);
+  Object& object = memoryModel_.touch(thread, request, {.kind = AccessKind::Read});
+  finish(thread, memoryModel_.load(thread, object, request.offset(), instruction.type));
+}
+
+void PlainAccesses::loadVolatile(Thread& thread, const Instruction& instruction, const Request& request) {
+  const AtomicAccess atomic = memoryModel_.describe(thread, memory_.resolve(thread, request), request.offset(),
+                                                    instruction, AtomicOperation::Load, volatileOrdering);
+  StoreChooser::Chosen chosen(memoryModel_.stores(), atomic);
+  if (chosen.isPending()) return;
+  Object& object = memoryModel_.touch(thread, request, {.kind = AccessKind::AtomicRead, .observes = true});
+  const Value value = memoryModel_.load(thread, object, request.offset(), instruction.type);
+  memoryModel_.acquire(thread, object, request.offset(), volatileOrdering, chosen.place(std::nullopt).read);
   finish(thread, value);
 }
 
@@ -44,21 +51,35 @@ void PlainAccesses::store(Thread& thread, const Instruction& instruction) {
   if (!isPrivatePointer(pointer) && warps_.waitsForLockstep(thread)) return;
   const Request request = requestFor(instruction, pointer, instruction.type.bytes(), true);
   const Value value = read(thread, instruction.c);
-  const bool isAtomic = instruction.flags.isVolatile && settings_.allow.volatileSync;
-  Access access{.kind = isAtomic ? AccessKind::AtomicWrite : AccessKind::Write};
+  if (instruction.flags.isVolatile && settings_.allow.volatileSync) return storeVolatile(thread, instruction, request);
+  Access access{.kind = AccessKind::Write};
   if (settings_.allow.sameValueWrites && !value.hasUndefinedBits()) {
     Contents written;
     written.reset(instruction.type.bytes());
     written.write(0, instruction.type, value);
-    access.keepsValue =
-        !isAtomic && memory_.resolve(thread, request).contents.equals(request.offset(), written, 0, written.size());
+    access.keepsValue = memory_.resolve(thread, request).contents.equals(request.offset(), written, 0, written.size());
   }
+  write(thread, instruction, request, access);
+  finish(thread);
+}
+
+void PlainAccesses::storeVolatile(Thread& thread, const Instruction& instruction, const Request& request) {
+  const AtomicAccess atomic = memoryModel_.describe(thread, memory_.resolve(thread, request), request.offset(),
+                                                    instruction, AtomicOperation::Store, volatileOrdering);
+  StoreChooser::Chosen chosen(memoryModel_.stores(), atomic);
+  if (chosen.isPending()) return;
+  write(thread, instruction, request, {.kind = AccessKind::AtomicWrite});
+  memoryModel_.release(thread, atomic.object, atomic.offset, volatileOrdering, false,
+                       chosen.place(atomic.operand).written);
+  finish(thread);
+}
+
+void PlainAccesses::write(Thread& thread, const Instruction& instruction, const Request& request, Access access) {
+  const Value value = read(thread, instruction.c);
   Object& object = memoryModel_.touch(thread, request, access);
   memoryModel_.store(thread, object, request.offset(), instruction.type, value);
   if (value.hasUndefinedBits())
     diagnostics_.checkOutput(thread, object, request.offset(), instruction.type.bytes(), value);
-  if (isAtomic) memoryModel_.release(thread, object, request.offset(), volatileOrdering, false);
-  finish(thread);
 }
 
 void PlainAccesses::copy(Thread& thread, const Instruction& instruction) {

@@ -21,6 +21,10 @@ class PlainAccesses : MachinePart {
   void fill(Thread& thread, const Instruction& instruction);
 
  private:
+  void loadVolatile(Thread& thread, const Instruction& instruction, const Request& request);
+  void storeVolatile(Thread& thread, const Instruction& instruction, const Request& request);
+  void write(Thread& thread, const Instruction& instruction, const Request& request, Access access);
+
   Scheduler& scheduler_;
   Diagnostics& diagnostics_;
   MemoryModel& memoryModel_;

@@ -4,40 +4,9 @@
 
 #include "model/ir/atomics.h"
 #include "model/machine/interruptions.h"
+#include "model/machine/memory/atomic_update.h"
 
 namespace turnstile::model {
-namespace {
-
-Value combine(Evaluator& evaluator, AtomicOperation operation, Type type, Value old, Value operand) {
-  const auto compute = [&](Arithmetic arithmetic, Value right) {
-    return evaluator.compute(arithmetic, type, old, right);
-  };
-  const auto pick = [&](Comparison comparison, Value left, Value right, Value whenTrue, Value whenFalse) {
-    return evaluator.select(type, evaluator.compare(comparison, type, left, right), whenTrue, whenFalse);
-  };
-  const Value zero = Value::of(0);
-  switch (operation) {
-    case AtomicOperation::Add: return compute(Arithmetic::Add, operand);
-    case AtomicOperation::Subtract: return compute(Arithmetic::Subtract, operand);
-    case AtomicOperation::And: return compute(Arithmetic::And, operand);
-    case AtomicOperation::Or: return compute(Arithmetic::Or, operand);
-    case AtomicOperation::Xor: return compute(Arithmetic::Xor, operand);
-    case AtomicOperation::Min: return pick(Comparison::Less, operand, old, operand, old);
-    case AtomicOperation::Max: return pick(Comparison::Less, old, operand, operand, old);
-    case AtomicOperation::MinUnsigned: return pick(Comparison::LessUnsigned, operand, old, operand, old);
-    case AtomicOperation::MaxUnsigned: return pick(Comparison::LessUnsigned, old, operand, operand, old);
-    case AtomicOperation::IncrementWrap:
-      return pick(Comparison::LessUnsigned, old, operand, compute(Arithmetic::Add, Value::of(1)), zero);
-    case AtomicOperation::DecrementWrap: {
-      // Zero wraps to the largest value, so one comparison covers both cases.
-      const Value lower = compute(Arithmetic::Subtract, Value::of(1));
-      return pick(Comparison::LessUnsigned, lower, operand, lower, operand);
-    }
-    default: return operand;
-  }
-}
-
-}  // namespace
 
 // The classic atomic functions are relaxed updates, which a device has only for global and shared memory.
 void Atomics::checkSpace(const Thread& thread, const Instruction& atomic, const Object& object) const {
@@ -80,20 +49,20 @@ void Atomics::execute(Thread& thread, const Instruction& instruction) {
   checkSpace(thread, instruction, object);
   const uint32_t offset = request.offset();
   Access access{offset, type.bytes(), writes ? AccessKind::AtomicWrite : AccessKind::AtomicRead, ordering.scope};
+  const AtomicAccess atomic = memoryModel_.begin(thread, object, offset, instruction, operation, ordering);
+  StoreChooser::Chosen chosen(memoryModel_.stores(), atomic);
+  if (chosen.isPending()) return;
 
   const bool needsOld = reads && (operation != AtomicOperation::Exchange || instruction.result.exists());
-  const Value old = needsOld ? memoryModel_.loadAtomically(thread, object, offset, type) : Value{};
+  const Value old = needsOld ? memoryModel_.load(thread, object, offset, type) : Value{};
   Value updated = writes ? read(thread, instruction.b) : old;
   bool succeeds = false;
   std::vector<Request> accessesOfRetry;
   if (operation == AtomicOperation::CompareExchange || instruction.mayFailSpuriously()) {
     // A race with the initialisation explains an uninitialised value better than the value itself does.
     if (old.hasUndefinedBits()) memoryModel_.notify(thread, object, access);
-    const Value expected = read(thread, instruction.c);
-    succeeds = old.isConcrete() && expected.isConcrete()
-                   ? old == expected
-                   : evaluator_.holds(Comparison::Equal, type, old, expected, "a compare-and-swap");
-    if (succeeds && instruction.mayFailSpuriously()) {
+    succeeds = isExpected(evaluator_, type, old, read(thread, instruction.c));
+    if (succeeds && instruction.mayFailSpuriously() && !chosen.isStale()) {
       const std::optional<bool> fails = failures_.fails(thread, accessesOfRetry);
       // The lanes have gathered for this instruction already.
       thread.gathered = !fails && settings_.allow.warpLockstep && thread.block->range.count > 1;
@@ -125,13 +94,14 @@ void Atomics::execute(Thread& thread, const Instruction& instruction) {
   if (!state_.promises.empty()) promises_.checkAccess(thread, object, {request.pointer, request.size, writes});
   if (writes) watchPinnedWrite(thread, instruction, object, offset);
   if (memoryModel_.isVisible(object)) {
+    const StorePositions positions = chosen.place(writes ? std::optional(updated) : std::nullopt);
     if (reads && (!commutes || policy_.isExactAboutAtomics())) {
-      memoryModel_.acquire(thread, object, offset, ordering);
+      memoryModel_.acquire(thread, object, offset, ordering, positions.read);
     } else if (reads) {
       monitor_.on(event::AcquireSkipped{pointerTo(object.id) + offset});
     }
     failures_.checkAccessesOfRetry(thread, accessesOfRetry);
-    if (writes) memoryModel_.release(thread, object, offset, ordering, reads);
+    if (writes) memoryModel_.release(thread, object, offset, ordering, reads, positions.written);
   }
   if (writes && (updated != old || !needsOld)) memoryModel_.store(thread, object, offset, type, updated);
   if (writes && updated.hasUndefinedBits()) diagnostics_.checkOutput(thread, object, offset, type.bytes(), updated);

@@ -68,16 +68,43 @@ uint32_t MemoryModel::spacesOrderedBy(const Object& object, Ordering ordering) c
   return object.space == Space::Shared ? fenceShared : fenceGlobal;
 }
 
-void MemoryModel::acquire(const Thread& thread, const Object& object, uint32_t offset, Ordering ordering) {
-  if (isVisible(object))
-    monitor_.on(event::AtomicRead{thread, pointerTo(object.id) + offset, ordering, spacesOrderedBy(object, ordering)});
+AtomicAccess MemoryModel::describe(Thread& thread, const Object& object, uint32_t offset,
+                                   const Instruction& instruction, AtomicOperation operation, Ordering ordering) const {
+  const auto valueOf = [&](Operand operand) { return operand.exists() ? read(thread, operand) : Value(); };
+  const Operand operand = instruction.op == Op::Atomic ? instruction.b : instruction.c;
+  return {thread,
+          object,
+          offset,
+          instruction.type,
+          ordering,
+          spacesOrderedBy(object, ordering),
+          operation,
+          valueOf(operand),
+          valueOf(instruction.c),
+          instruction.result.exists()};
 }
 
-void MemoryModel::release(const Thread& thread, const Object& object, uint32_t offset, Ordering ordering,
-                          bool hasRead) {
-  if (isVisible(object))
-    monitor_.on(event::AtomicWritten{thread, pointerTo(object.id) + offset, ordering, spacesOrderedBy(object, ordering),
-                                     hasRead});
+// That is how compilers for GPUs make one. This fence only takes its place in the order of such fences.
+AtomicAccess MemoryModel::begin(Thread& thread, const Object& object, uint32_t offset, const Instruction& instruction,
+                                AtomicOperation operation, Ordering ordering) {
+  if (ordering.isSequential && code_.features().hasWeakMemory && isVisible(object))
+    monitor_.on(event::Fenced{thread, {ordering.scope, MemoryOrder::Relaxed, true}, fenceAll});
+  return describe(thread, object, offset, instruction, operation, ordering);
+}
+
+void MemoryModel::acquire(const Thread& thread, const Object& object, uint32_t offset, Ordering ordering,
+                          uint32_t position) {
+  if (!isVisible(object)) return;
+  monitor_.on(
+      event::AtomicRead{thread, pointerTo(object.id) + offset, ordering, spacesOrderedBy(object, ordering), position});
+}
+
+void MemoryModel::release(Thread& thread, const Object& object, uint32_t offset, Ordering ordering, bool hasRead,
+                          uint32_t position) {
+  if (!isVisible(object)) return;
+  thread.hasFenced |= ordering.releases() && code_.features().hasReleasePatterns;
+  monitor_.on(event::AtomicWritten{thread, pointerTo(object.id) + offset, ordering, spacesOrderedBy(object, ordering),
+                                   hasRead, position});
 }
 
 void MemoryModel::fence(Thread& thread, Ordering ordering, uint32_t spaces) {

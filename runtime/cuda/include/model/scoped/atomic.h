@@ -32,8 +32,9 @@ enum thread_scope {
 
 namespace __details {
 
-// Atomics interleave in one total order anyway, so seq_cst adds nothing to acq_rel.
-__TURNSTILE_ANYWHERE constexpr int orderOf(memory_order order) { return __cudart::orderOf(int(order)); }
+__TURNSTILE_ANYWHERE constexpr int orderOf(memory_order order, int possible = __TS_ACQUIRE_RELEASE) {
+  return __cudart::orderOf(int(order), possible);
+}
 static_assert(int(memory_order_relaxed) == __ATOMIC_RELAXED && int(memory_order_release) == __ATOMIC_RELEASE);
 
 using __cudart::BitsOf;
@@ -90,10 +91,10 @@ class Operations {
   __TURNSTILE_ANYWHERE bool is_lock_free() const volatile { return true; }
 
   __TURNSTILE_ANYWHERE Value load(memory_order order = memory_order_seq_cst) const volatile {
-    return apply(__TS_LOAD, orderOf(order) & __TS_ACQUIRE, __builtin_bit_cast(Value, Zeros{}));
+    return apply(__TS_LOAD, orderOf(order, __TS_ACQUIRE), __builtin_bit_cast(Value, Zeros{}));
   }
   __TURNSTILE_ANYWHERE void store(Value value, memory_order order = memory_order_seq_cst) const volatile {
-    apply(__TS_STORE, orderOf(order) & __TS_RELEASE, value);
+    apply(__TS_STORE, orderOf(order, __TS_RELEASE), value);
   }
   __TURNSTILE_ANYWHERE Value exchange(Value value, memory_order order = memory_order_seq_cst) const volatile {
     return apply(__TS_EXCHANGE, orderOf(order), value);
@@ -163,7 +164,8 @@ class Operations {
   template <bool isWeak>
   __TURNSTILE_ANYWHERE bool compareExchange(Value& expected, Value value, memory_order onSuccess,
                                             memory_order onFailure) const volatile {
-    const int failure = orderOf(onFailure) & __TS_ACQUIRE ? __TS_ACQUIRE_ON_FAILURE : __TS_RELAXED_ON_FAILURE;
+    const int failure =
+        orderOf(onFailure, __TS_ACQUIRE) != __TS_RELAXED ? __TS_ACQUIRE_ON_FAILURE : __TS_RELAXED_ON_FAILURE;
     const int order = orderOf(onSuccess) + failure;
     const Value old = access<scope, isWeak>(__TS_COMPARE_EXCHANGE, order, target(), value, expected);
     const bool swapped = isWeak ? __ts_succeeded() : sameBits(old, expected);

@@ -1,0 +1,61 @@
+// The stale reads of an execution that is run again to be reported: which store each saw, and which fences it lacked.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "explorer/weak/views.h"
+#include "model/machine/memory/store_order.h"
+
+namespace turnstile::explorer {
+
+struct StoreOrigin {
+  ThreadId thread{};
+  model::InstructionId site{};
+  uint64_t number = 0;  // among the atomics and fences of a log; 0 for what memory held before
+};
+
+class StaleReadLog {
+ public:
+  StaleReadLog(const model::Program& program, const model::Names& names)
+      : program_(&program), describer_(program, names) {}
+
+  [[nodiscard]] uint64_t count() const { return count_; }
+  void addAccess(const model::AtomicAccess& access);
+  void addFence(const model::Thread& thread, model::Ordering ordering);
+  // Before the access is added. `lacksOnlyAcquire` says that the thread has read a release of the missed store.
+  void addStale(const model::AtomicAccess& access, const StoreOrigin& seen, const StoreOrigin& missed,
+                bool lacksOnlyAcquire);
+
+  // Adds the last few to its message, and gives it advice.
+  void explain(Violation& violation) const;
+
+ private:
+  struct Fence {
+    uint64_t number = 0;
+    model::InstructionId site{};
+    model::Ordering ordering;
+  };
+  struct OfThread {
+    Reach reach;
+    uint64_t lastAccess = 0;
+    std::vector<Fence> fences;
+  };
+  struct Entry {
+    std::string fact;
+    std::string advice;
+    bool isBlind = false;  // an update whose result is unused, which seldom explains anything
+  };
+
+  [[nodiscard]] std::string nameOfFence(model::Scope scope) const;
+  [[nodiscard]] std::optional<std::string> lackAfter(const OfThread& thread, uint64_t number, model::Scope scope) const;
+
+  const model::Program* program_;
+  model::Describer describer_;
+  uint64_t count_ = 0;
+  std::map<ThreadId, OfThread> threads_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace turnstile::explorer

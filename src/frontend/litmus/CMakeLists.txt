@@ -1,0 +1,1 @@
+turnstile_library(litmus SOURCES parser.cpp read.cpp USES turnstile_ptx)
