@@ -252,6 +252,7 @@ void WeakMemory::note(const event::Fenced& event) {
   }
   if (ordering.isSequential) {
     std::vector<Relation> spaceOf;
+    spaceOf.reserve(locations_.size());
     for (const Location& location : locations_) spaceOf.push_back(location.space);
     if (const auto fence = fences_.add(thread, ordering.scope, spaces, views_.clockOf(thread), spaceOf))
       views_.acquire(thread, views::ofFence(*fence, spaces));

@@ -239,6 +239,7 @@ class TestLowering {
     Emitter out(lowering_, main);
     out.setPosition(positionOfOutcome());
     std::vector<Operand> launches;
+    launches.reserve(devices.size());
     for (const auto& [device, blocks] : devices) launches.push_back(launch(out, device, blocks, launches.size()));
     for (const Operand task : launches) out.join(task);
     if (test_.outcome) checkOutcome(out, *test_.outcome);
