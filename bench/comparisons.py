@@ -99,6 +99,7 @@ def atomics(name: str, size: int) -> Comparison:
 
 FILTER_LOCK = Verify("filter_lock.cvl -inputT=5")
 EVERY_GRID = Verify("block_softmax.cu --grid any --block 256 --arg n=1..65536 --assume gridDim.x<=32767")
+ONLINE_SOFTMAX = "--spec-kernel three_passes --impl-kernel online --grid 1 --block 1 --arg n=256"
 MILLION_THREADS = Verify("tree_reduction.cu -- 4096")
 
 COMPARISONS = [
@@ -122,6 +123,7 @@ COMPARISONS = [
     *any_data("bitonic_sort", "--grid 16 --block 256"),
     Comparison("kernels", "softmax-any-grid", EVERY_GRID, S),
     Comparison("kernels", "scan_scatter", Verify("scan_scatter_alone.cu --grid 1 --block 64"), S),
+    Comparison("proofs", "online_softmax", Verify(f"compare softmax.cu {ONLINE_SOFTMAX}"), S),
     Comparison("cuda", "empty", Verify("empty.cu"), S),
     Comparison("cuda", "tree_reduction", MILLION_THREADS, S),
     Comparison("cuda", "hopper_matmul", Verify("-arch=sm_90a hopper_matmul.cu -- 1024 1024 1024"), S),

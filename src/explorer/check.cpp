@@ -18,6 +18,7 @@
 #include "model/machine/loop_skip.h"
 #include "model/state/high_water_marks.h"
 #include "proof/proof.h"
+#include "prover/forms/deferred_floats.h"
 #include "system/memory_use.h"
 
 namespace turnstile::explorer {
@@ -37,6 +38,7 @@ struct Outcome {
   std::string stoppedBy;
   uint64_t ticks = 0;
   bool isOutOfEffort = false;
+  std::optional<prover::forms::Equality::Failure> unequal;
 
   [[nodiscard]] bool is(Verdict verdict) const { return result.verdict == verdict; }
 };
@@ -102,6 +104,12 @@ bool hasRace(const Result& result) {
          std::ranges::any_of(result.suppressed, isRace, &SuppressedViolation::violation);
 }
 
+bool mayHaveFloats(const model::Program& program) {
+  return std::ranges::any_of(program.code, [](const model::Instruction& instruction) {
+    return instruction.type.kind == model::Type::Kind::Float || instruction.isCollective();
+  });
+}
+
 bool settles(Settles wanted, const Outcome& outcome) {
   switch (wanted) {
     case Settles::Safety: return outcome.is(Verdict::Verified);
@@ -119,7 +127,9 @@ class Check {
       : program_(program), options_(options), artifacts_(artifacts), ranks_(ranks), poll_(poll), budget_(options) {}
 
   Result run() {
+    known_.mayHaveFloats = program_.rules.comparesOutputs && mayHaveFloats(program_);
     Result result = decide();
+    if (unequal_) explainInequality(result);
     if (result.verdict == Verdict::Verified && known_.caveats.dependsOnFusing) result = decideFused(std::move(result));
     if (result.verdict == Verdict::Verified && known_.caveats.mayExhaustHeap)
       result = tryCrowdedHeap(std::move(result));
@@ -230,6 +240,7 @@ class Check {
     std::optional<Outcome> outcome;
     switch (turn.strategy->method) {
       case Method::Search: outcome = searchInTurn(&turn); break;
+      case Method::Suggestion: outcome = trySuggestion(turn); break;
       case Method::Proof: outcome = prove(&turn); break;
       default: outcome = trySamples(turn); break;
     }
@@ -240,6 +251,7 @@ class Check {
 
   std::optional<Outcome> searchInTurn(const Turn* turn) {
     Settings settings = turn->strategy->settings;
+    if (settings.defersFloats) return proveByNormalForm(*turn);
     const bool isLast = turn->settles == Settles::Anything;
     settings.foldsBranches = isLast && options_.reduction && program_.rules.comparesOutputs;
     std::function<std::optional<Effort>()> extend;
@@ -258,6 +270,37 @@ class Check {
     const bool mayBeVacuous = outcome.caveats.skippedAssumptions && !settings.ignoresAssertions;
     if (outcome.is(Verdict::Verified) && mayBeVacuous && !isSatisfiable(samples())) return std::nullopt;
     return outcome;
+  }
+
+  // The search knows nothing of what floats are, so its proof covers the other checks for IEEE arithmetic too.
+  std::optional<Outcome> proveByNormalForm(const Turn& turn) {
+    Outcome outcome = search(turn.strategy->settings, turn.effort);
+    known_.normalFormWasCutShort = !outcome.stoppedBy.empty() && !outcome.isOutOfEffort;
+    unequal_ = outcome.unequal;
+    if (unequal_ && unequal_->answer.witness)
+      suggestion_.emplace(unequal_->answer.witness->begin(), unequal_->answer.witness->end());
+    if (outcome.is(Verdict::Violation)) suggestion_ = inputsOf(outcome.result.violations.front());
+    if (outcome.is(Verdict::Verified) && outcome.caveats.skippedAssumptions && !isSatisfiable(samples()))
+      return std::nullopt;
+    return outcome;
+  }
+
+  std::optional<Outcome> trySuggestion(const Turn& turn) {
+    if (!suggestion_) return std::nullopt;
+    return search(withSample(sampleOf(*suggestion_)), {turn.effort.ticks, turn.effort.steps, witnessEffort.states});
+  }
+
+  void explainInequality(Result& result) const {
+    const auto& [output, answer] = *unequal_;
+    if (result.verdict == Verdict::Unknown) {
+      result.warnings.push_back("the exact search left it open too: " + result.reason);
+      result.reason = fmt::format("`{}` was not proved equal over the reals: {}; {}", output, answer.reason,
+                                  limit_.empty() ? "no input was found on which the floats differ" : limit_);
+    }
+    for (Violation& violation : result.violations) {
+      if (violation.kind == ViolationKind::Assertion)
+        violation.advice = fmt::format("For `{}`, {}.", output, answer.reason);
+    }
   }
 
   // The search has let maths functions give any result, so an execution that it has seen may not exist.
@@ -461,8 +504,14 @@ class Check {
     known_.caveats |= workspace.caveats;
     // The search's memory is given back, and another strategy may need less.
     count(result.stats, workspace.budget.lacksMemory() ? budget_ : workspace.budget);
-    return {std::move(result),   std::move(settings), workspace.caveats,
-            workspace.stoppedBy, workspace.ticks(),   workspace.isOutOfEffort()};
+    prover::DeferredFloats* floats = workspace.prover.deferredFloats();
+    return {std::move(result),
+            std::move(settings),
+            workspace.caveats,
+            workspace.stoppedBy,
+            workspace.ticks(),
+            workspace.isOutOfEffort(),
+            floats != nullptr ? floats->equality().failure : std::nullopt};
   }
 
   void count(const Statistics& stats, const Budget& budget) {
@@ -487,6 +536,8 @@ class Check {
   std::set<proof::Inputs> witnesses_;  // that have been run
   std::span<const Turn> turns_;        // that are still to come
   std::set<const Strategy*> paused_;
+  std::optional<prover::forms::Equality::Failure> unequal_;
+  std::optional<proof::Inputs> suggestion_;  // of a failed proof by normal form
   std::optional<Outcome> settled_;
   std::optional<Settings> failing_;  // under which the violations were found
 };

@@ -80,8 +80,8 @@ void ResultBuilder::noteWarning(std::string text) { addNew(warnings_, std::move(
 void ResultBuilder::noteGap(std::string reason) {
   ++findings_;
   addNew(gaps_, std::move(reason));
-  // Opaque data is good only for a proof, and none can come of it now.
-  if (workspace_->settings.data == model::Data::Opaque) throw Enough();
+  // Opaque data and deferred floats are good only for a proof, and none can come of them now.
+  if (workspace_->settings.data == model::Data::Opaque || workspace_->settings.defersFloats) throw Enough();
 }
 
 void ResultBuilder::noteLimit(std::string reason) {

@@ -16,6 +16,9 @@ const Strategy opaqueSplit{
     "opaque-data-exact-arguments", Method::Search, {.data = Data::Opaque, .splitsOnInputs = true}};
 const Strategy sampled{"samples", Method::Samples, {.data = Data::Sampled}};
 const Strategy proof{"two-thread-proof", Method::Proof};
+const Strategy normalForm{"normal-form", Method::Search, {.foldsBranches = true, .defersFloats = true}};
+const Strategy normalFormByCases = normalForm;
+const Strategy suggested{normalForm.name, Method::Suggestion, {.data = Data::Sampled}};
 const Strategy smallExact{"exact-search"};
 const Strategy exact{"exact-search"};
 
@@ -35,6 +38,8 @@ const Strategy safeExact = withoutAssertions(exact);
 
 bool always(const Knowledge& /*known*/) { return true; }
 bool isComparison(const Knowledge& known) { return known.options.reduction && known.rules.comparesOutputs; }
+bool comparesFloats(const Knowledge& known) { return isComparison(known) && known.mayHaveFloats; }
+bool hasManyCases(const Knowledge& known) { return known.normalFormWasCutShort; }
 bool isKernel(const Knowledge& known) {
   return known.options.reduction && known.rules.triesOpaqueData && !known.rules.comparesOutputs;
 }
@@ -65,10 +70,16 @@ constexpr Effort opaqueFor(uint64_t ticks) { return {.ticks = ticks, .states = t
 constexpr Effort samplesFor(uint64_t ticks) { return {ticks, tuning::maxStepsOfAllSamples}; }
 // A limit on steps keeps a search on one core, so that it ends at the same point with any number of jobs.
 constexpr Effort aloneFor(uint64_t ticks) { return {ticks, ticks}; }
+constexpr Effort normalFormFor(uint64_t states) { return {32000 * million, 32000 * million, states}; }
 constexpr Effort firstTurn{25 * million, 1 << 21, tuning::maxOpaqueStates, 1 << 27};
 
 // clang-format off
 constexpr std::array verdictTurns = std::to_array<Turn>({
+    // Samples come second, since rounding alone can part two kernels of mixed precision that are equal over the reals.
+    {&normalForm,  comparesFloats,  Safety,    normalFormFor(tuning::maxStatesBeforeSamples)},
+    {&sampled,     isComparison,    Faults,    samplesFor(300 * million)},
+    {&normalFormByCases, hasManyCases, Safety, normalFormFor(tuning::maxStatesOfANormalForm)},
+    {&suggested,   comparesFloats,  Faults,    aloneFor(32000 * million)},
     {&sampled,     isComparison,    Faults,    samplesFor(2000 * million)},
 
     {&opaque,      mayBeOpaque,     Safety,    firstTurn},

@@ -20,6 +20,7 @@ struct Strategy {
     Samples,          // one for each pattern of data
     RandomSequences,  // one for each of many sequences of random numbers
     Proof,            // of src/proof
+    Suggestion,       // one on the inputs that a failed proof by normal form has left
   };
 
   std::string_view name;  // in reports
@@ -45,6 +46,8 @@ struct Knowledge {
   Caveats caveats;
   std::map<const Strategy*, Progress> progress;
   std::string obstacle;  // to a proof that merges branches
+  bool mayHaveFloats = false;
+  bool normalFormWasCutShort = false;  // by its turn's effort
 };
 
 // A row of a table. It is skipped if its strategy has ended.

@@ -42,6 +42,7 @@ Workspace::Workspace(const model::Program& checked, const Options& chosen, model
       code(checked, chosen.allow, prover),
       schedulingPoints(code) {
   if (!options.timeoutSeconds && !options.maxStates && !options.maxDepth) maxDescent = tuning::maxDescent;
+  if (settings.defersFloats) prover.deferFloats();
   prover.stopWhen([this] { return budget.isSpent(); });
   if (options.reduction) return;
   schedulingPoints.watchAll();

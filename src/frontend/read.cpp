@@ -62,7 +62,9 @@ model::Program compareKernels(const ComparisonRequest& request) {
     const std::optional<Language> language = lowering.request().language;
     if (language == Language::OpenCl) return opencl::withKernels(lowering, use);
     if (language == Language::Ptx) return ptx::withKernels(lowering, use);
-    return withCudaKernels(lowering, language == Language::Hip ? CudaDialect::Hip : CudaDialect::Cuda, use);
+    const CudaDialect dialect = language == Language::Hip ? CudaDialect::Hip : CudaDialect::Cuda;
+    return lowering.request().kernel.entry.empty() ? withCudaKernels(lowering, dialect, use)
+                                                   : withCudaEntry(lowering, dialect, use);
   });
 }
 

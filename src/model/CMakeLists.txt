@@ -28,6 +28,8 @@ turnstile_library(model
     machine/data/arms.cpp
     machine/data/branch_folder.cpp
     machine/data/data_domain.cpp
+    machine/data/deferred_data.cpp
+    machine/data/deferred_maths.cpp
     machine/data/opaque_execution.cpp
     machine/data/ranges.cpp
     machine/data/sample.cpp

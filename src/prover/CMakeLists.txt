@@ -2,6 +2,17 @@ find_package(Threads REQUIRED)
 
 turnstile_library(prover
   SOURCES
+    forms/algebra.cpp
+    forms/deferred_floats.cpp
+    forms/domains.cpp
+    forms/equality.cpp
+    forms/formula_text.cpp
+    forms/graph.cpp
+    forms/meanings.cpp
+    forms/normalizer.cpp
+    forms/polynomials.cpp
+    forms/real_functions.cpp
+    forms/witness.cpp
     prover.cpp
     solver/assumer.cpp
     solver/decider.cpp

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "prover/forms/deferred_floats.h"
 #include "prover/solver/value_finder.h"
 #include "prover/terms/folding.h"
 #include "prover/terms/term_builder.h"
@@ -41,6 +42,10 @@ struct Prover::Parts {
   std::vector<CachedBounds> bounds;  // by term
   uint64_t questions = 0;
   std::function<void()> poll;
+  std::unique_ptr<DeferredFloats> floats;
+
+  // Only the operations on floats take a deferred term as it is.
+  Term ordinary(Term term) const { return DeferredFloats::isDeferred(term) ? floats->ordinary(term) : term; }
 
   [[gnu::noinline]] std::optional<Bounds> findBounds(PathCondition path, Term term) {
     const Sort sort = terms.sortOf(term);
@@ -69,21 +74,31 @@ Term Prover::real(double value) { return parts_->terms.constant(realSort, mpq_cl
 
 Term Prover::variable(Sort sort, std::string_view name) { return parts_->terms.variable(sort, name); }
 
-Term Prover::binary(Operator op, Term left, Term right) { return parts_->build.binary(op, left, right); }
+Term Prover::binary(Operator op, Term left, Term right) {
+  left = parts_->ordinary(left);
+  return parts_->build.binary(op, left, parts_->ordinary(right));
+}
 
 Term Prover::negation(Term condition) { return parts_->build.negation(condition); }
 
 Term Prover::select(Term condition, Term whenTrue, Term whenFalse) {
+  if (DeferredFloats::isDeferred(whenTrue) || DeferredFloats::isDeferred(whenFalse))
+    return parts_->floats->select(condition, whenTrue, whenFalse);
   return parts_->build.select(condition, whenTrue, whenFalse);
 }
 
-Term Prover::convert(Term term, Sort to, Signedness signedness) { return parts_->build.convert(term, to, signedness); }
-
-Term Prover::extract(Term bits, unsigned lowestBit, unsigned width) {
-  return parts_->build.extract(bits, lowestBit, width);
+Term Prover::convert(Term term, Sort to, Signedness signedness) {
+  return parts_->build.convert(parts_->ordinary(term), to, signedness);
 }
 
-Term Prover::concatenate(Term high, Term low) { return parts_->build.concatenate(high, low); }
+Term Prover::extract(Term bits, unsigned lowestBit, unsigned width) {
+  return parts_->build.extract(parts_->ordinary(bits), lowestBit, width);
+}
+
+Term Prover::concatenate(Term high, Term low) {
+  high = parts_->ordinary(high);
+  return parts_->build.concatenate(high, parts_->ordinary(low));
+}
 
 Term Prover::floatVariable(unsigned width, std::string_view name) {
   const Term term = variable(bitsSort(width), name);
@@ -92,30 +107,40 @@ Term Prover::floatVariable(unsigned width, std::string_view name) {
 }
 
 Term Prover::floatBinary(Operator op, Term left, Term right) {
+  if (parts_->floats) return parts_->floats->binary(op, left, right);
   return parts_->build.ofFloats({Form::FloatBinary, op, isComparison(op) ? boolSort : sortOf(left), {left, right}});
 }
 
 Term Prover::floatConvert(FloatConversion conversion, Term term, unsigned width) {
+  if (parts_->floats) return parts_->floats->convert(conversion, term, width);
   return parts_->build.ofFloats(
       Node::withDetail(Form::FloatConvert, bitsSort(width), term, static_cast<uint32_t>(conversion)));
 }
 
 Term Prover::floatMultiplyAdd(Term left, Term right, Term addend) {
+  if (parts_->floats) return parts_->floats->multiplyAdd(left, right, addend);
   return parts_->build.ofFloats({.form = Form::FloatMultiplyAdd, .sort = sortOf(left), .slots = {left, right, addend}});
 }
 
+void Prover::deferFloats() { parts_->floats = std::make_unique<DeferredFloats>(parts_->terms); }
+
+DeferredFloats* Prover::deferredFloats() const { return parts_->floats.get(); }
+
 unsigned Prover::trailingZerosOf(Term bits) const {
-  const Node node = parts_->terms[bits];
+  const Node node = parts_->terms[parts_->ordinary(bits)];
   if (node.isConstant()) return static_cast<unsigned>(std::countr_zero(static_cast<uint64_t>(node.value())));
   if (node.is(Operator::Multiply) && isConstant(node.right())) return trailingZerosOf(node.right());
   return node.is(Operator::Add) ? std::min(trailingZerosOf(node.left()), trailingZerosOf(node.right())) : 0;
 }
 
-Sort Prover::sortOf(Term term) const { return parts_->terms.sortOf(term); }
+Sort Prover::sortOf(Term term) const {
+  return DeferredFloats::isDeferred(term) ? parts_->floats->sortOf(term) : parts_->terms.sortOf(term);
+}
 
-bool Prover::isConstant(Term term) const { return parts_->terms.isConstant(term); }
+bool Prover::isConstant(Term term) const { return !DeferredFloats::isDeferred(term) && parts_->terms.isConstant(term); }
 
 std::optional<int64_t> Prover::smallConstant(Term term) const {
+  if (DeferredFloats::isDeferred(term)) return std::nullopt;
   const Node node = parts_->terms[term];
   return node.form == Form::Small ? std::optional(node.value()) : std::nullopt;
 }
@@ -129,7 +154,7 @@ double Prover::approximate(Term constant) const {
   return toDouble(parts_->terms.valueOf(constant, ownSignedness(sortOf(constant))));
 }
 
-std::string Prover::text(Term term) const { return textOf(parts_->terms, term); }
+std::string Prover::text(Term term) const { return textOf(parts_->terms, parts_->ordinary(term)); }
 
 PathCondition Prover::assume(PathCondition path, Term condition) {
   if (parts_->poll) parts_->poll();
@@ -151,6 +176,7 @@ Truth Prover::prove(PathCondition path, Term condition) {
 std::optional<Bounds> Prover::bounds(PathCondition path, Term term) {
   Parts& parts = *parts_;
   ++parts.questions;
+  term = parts.ordinary(term);
   if (indexOf(term) >= parts.bounds.size() || parts.bounds[indexOf(term)].path != path) {
     return parts.findBounds(path, term);
   }
@@ -160,12 +186,12 @@ std::optional<Bounds> Prover::bounds(PathCondition path, Term term) {
 
 std::optional<Term> Prover::someValue(PathCondition path, Term term) {
   ++parts_->questions;
-  return parts_->values.someValue(path, term);
+  return parts_->values.someValue(path, parts_->ordinary(term));
 }
 
 std::vector<std::string> Prover::variablesWiderThan(PathCondition path, Term term, uint64_t count) {
   std::vector<std::string> names;
-  for (const Term variable : parts_->terms.variablesOf(term)) {
+  for (const Term variable : parts_->terms.variablesOf(parts_->ordinary(term))) {
     if (parts_->paths.domainOf(path, variable).hasMoreThan(count)) names.push_back(parts_->terms.nameOf(variable));
   }
   return names;
@@ -174,7 +200,7 @@ std::vector<std::string> Prover::variablesWiderThan(PathCondition path, Term ter
 void Prover::markAsElement(Term variable) { parts_->terms.markAsElement(variable); }
 
 bool Prover::mentionsElement(PathCondition path, Term term, uint64_t widerThan) {
-  return std::ranges::any_of(parts_->terms.variablesOf(term), [&](Term variable) {
+  return std::ranges::any_of(parts_->terms.variablesOf(parts_->ordinary(term)), [&](Term variable) {
     return parts_->terms.isElement(variable) && parts_->paths.domainOf(path, variable).hasMoreThan(widerThan);
   });
 }
@@ -197,8 +223,10 @@ void Prover::limit(uint64_t solverTicks, std::function<void()> poll) {
 }
 
 Counters Prover::counters() const {
-  return {parts_->questions, parts_->solver.calls(), parts_->terms.size(), parts_->paths.visits(),
-          parts_->solver.ticks()};
+  constexpr uint32_t nodesInATerm = 16;  // by their size
+  const uint32_t nodes = parts_->floats ? parts_->floats->graph().size() : 0;
+  return {parts_->questions, parts_->solver.calls(), parts_->terms.size() + (nodes / nodesInATerm),
+          parts_->paths.visits(), parts_->solver.ticks()};
 }
 
 }  // namespace turnstile::prover

@@ -13,6 +13,8 @@
 
 namespace turnstile::prover {
 
+class DeferredFloats;
+
 enum class Truth : uint8_t {
   Always,
   Never,
@@ -66,6 +68,9 @@ class Prover {
   Term floatBinary(Operator op, Term left, Term right);
   Term floatConvert(FloatConversion conversion, Term term, unsigned width);
   Term floatMultiplyAdd(Term left, Term right, Term addend);
+  // From now on, operations on floats are only recorded, for a proof by normal form.
+  void deferFloats();
+  [[nodiscard]] DeferredFloats* deferredFloats() const;  // null unless they are
 
   [[nodiscard]] Sort sortOf(Term term) const;
   [[nodiscard]] bool isConstant(Term term) const;

@@ -44,7 +44,6 @@ void keepCudaOnNvidia(frontend::SourceRequest& side, const frontend::SourceReque
 }  // namespace
 
 model::Program comparingProgram(const Request& request, const Sources& sides) {
-  if (!request.source.kernel.entry.empty()) throw InputError("`verify compare` takes kernels, not --entry");
   frontend::ComparisonRequest both{{prepared(sides[0]), prepared(sides[1])}, request.comparison->outputs};
   keepCudaOnNvidia(both.sides[0], both.sides[1]);
   keepCudaOnNvidia(both.sides[1], both.sides[0]);
@@ -55,7 +54,7 @@ model::Program comparingProgram(const Request& request, const Sources& sides) {
     throw InputError("kernels take --arg, not program arguments");
   model::Program program = isCivl ? frontend::civl::comparePrograms(both) : frontend::ir::compareKernels(both);
   const auto identity = [](const frontend::SourceRequest& side) {
-    return std::tie(side.files, side.flags, side.kernel.name, side.kernel.grid, side.kernel.block);
+    return std::tie(side.files, side.flags, side.kernel.name, side.kernel.entry, side.kernel.grid, side.kernel.block);
   };
   if (identity(both.sides[0]) == identity(both.sides[1]))
     program.warnings.emplace_back("the two sides are the same, so this shows only that the schedule does not matter");
@@ -91,7 +90,9 @@ void explainComparison(Result& result) {
   for (auto* notes : {&result.assumptions, &result.warnings}) api::addNew(*notes, std::exchange(*notes, {}));
   for (Violation& violation : result.violations) {
     if (!isDifference(violation)) continue;
-    violation.advice =
+    // The check may have named a term that one side lacks.
+    if (!violation.advice.empty()) violation.advice += " ";
+    violation.advice +=
         "Follow the two sides with these inputs; if this is only scratch space, name the outputs with --output.";
     violation.locations.front().thread.clear();
     if (!violation.schedule.empty()) violation.schedule.back().action = "compares the outputs";

@@ -39,8 +39,11 @@ std::vector<SourceRequest> configurationsOf(const Request& request, const Compar
   SourceRequest source = request.source;
   source.files.assign(side.files.begin(), side.files.end());
   using frontend::KernelRequest;
-  for (const auto part :
-       {&KernelRequest::name, &KernelRequest::grid, &KernelRequest::block, &KernelRequest::sharedBytes}) {
+  // An entry has its own launches, so those that are given for both sides are meant for the other.
+  if (!side.kernel.entry.empty())
+    source.kernel = {.arguments = source.kernel.arguments, .assumptions = source.kernel.assumptions};
+  for (const auto part : {&KernelRequest::name, &KernelRequest::entry, &KernelRequest::grid, &KernelRequest::block,
+                          &KernelRequest::sharedBytes}) {
     if (!(side.kernel.*part).empty()) source.kernel.*part = side.kernel.*part;
   }
   std::vector<std::string> typed = request.compilerFlags;

@@ -150,6 +150,7 @@ void addComparisonOptions(Table& table, Request& request) {
     add("", "FILE", "A file of", [](Side& side, auto& text) { side.files.push_back(text); });
     add("-define", "NAME[=V]", "-D for", [](Side& side, auto& text) { side.definitions.push_back(text); });
     add("-kernel", "NAME", "--kernel for", [](Side& side, auto& text) { side.kernel.name = text; });
+    add("-entry", "FUNCTION", "--entry for", [](Side& side, auto& text) { side.kernel.entry = text; });
     add("-grid", "X[,Y[,Z]]", "--grid for", [](Side& side, auto& text) { side.kernel.grid = text; });
     add("-block", "X[,Y[,Z]]", "--block for", [](Side& side, auto& text) { side.kernel.block = text; });
     add("-shared", "BYTES", "--shared for", [](Side& side, auto& text) { side.kernel.sharedBytes = text; });

@@ -126,6 +126,35 @@ bool entryMayReach(const llvm::Module& host, const std::string& entry, const cha
   return reached.contains(host.getFunction(function));
 }
 
+CallableEntry callableEntry(ModuleLowering& host, ModuleLowering& device) {
+  ProgramLowering& lowering = host.lowering();
+  const KernelRequest& request = lowering.request().kernel;
+  const std::vector<llvm::Function*> entries = findEntries(host, device);
+  if (entries.size() > 1)
+    throw InputError(fmt::format("`{}` names {} functions, and a comparison needs one", request.entry, entries.size()));
+  llvm::Function* entry = entries.front();
+  lowering.builder().program().assumptions.push_back(
+      fmt::format("nothing but constructors has run on the host before `{}`", request.entry));
+  host.function(*entry, Side::Host);
+  for (const char* name : {makeStream, makeEvent, afterReturn})
+    host.function(*host.module().getFunction(name), Side::Host);
+  const model::FunctionId constructors = lowering.builder().declare("the constructors", 0);
+  Emitter out(lowering, constructors);
+  callConstructors(host, out);
+  out.finish();
+
+  const auto prepare = [&host, &request, constructors](LoneLaunch& call) {
+    call.out().call(call.out().program().address(constructors), {}, 0);
+    KernelArguments handles(request, {});
+    passHandles(host, call, handles);
+  };
+  const auto run = [&host, entry](size_t /*index*/, LoneLaunch& call, const LaunchSizes& /*sizes*/) {
+    callHostFunction(host, *entry, call);
+    callRuntime(host, call.out(), afterReturn);
+  };
+  return {{.name = request.entry, .function = entry, .prepare = prepare}, run};
+}
+
 model::FunctionId lowerEntry(ModuleLowering& host, ModuleLowering& device, std::vector<InputValue>& inputs) {
   ProgramLowering& lowering = host.lowering();
   if (!lowering.request().programArguments.empty()) throw InputError("an entry takes --arg, not program arguments");

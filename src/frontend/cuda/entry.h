@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/harness/lone_kernels.h"
 #include "frontend/llvm/lowering/module_lowering.h"
 
 namespace turnstile::frontend::ir {
@@ -17,5 +18,12 @@ bool entryMayReach(const llvm::Module& host, const std::string& entry, const cha
 // The function that calls the entry, and in `inputs` what the verdict covers. Throws model::InputError, or
 // AppendixNeeded for a function that Clang has had no reason to compile.
 model::FunctionId lowerEntry(ModuleLowering& host, ModuleLowering& device, std::vector<InputValue>& inputs);
+
+// For a harness that makes the arguments itself. All that `run` and `prepare` call is queued for lowering at once.
+struct CallableEntry {
+  NamedKernel entry;
+  KernelRunner run;
+};
+CallableEntry callableEntry(ModuleLowering& host, ModuleLowering& device);
 
 }  // namespace turnstile::frontend::ir

@@ -149,15 +149,14 @@ void lowerKernelLookup(ModuleLowering& caller, Side side, ModuleLowering& device
   out.finish();
 }
 
-}  // namespace
-
-model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
-  ProgramLowering lowering(request);
+// Without a user, the program starts at `main` or at the entry.
+model::Program lowerBothSides(ProgramLowering& lowering, CudaDialect dialect, const KernelUser& use) {
+  const SourceRequest& request = lowering.request();
   const bool hasEntry = !request.kernel.entry.empty();
-  if (request.kernel.isGiven() && !hasEntry) return withCudaKernels(lowering, dialect, lowerKernelsAlone);
   Omissions omissions;
   std::vector<ProcessResult> results = compileBothSides(request, dialect, omissions);
-  if (dialect == CudaDialect::Cuda && llvm::any_of(results, asksForHip)) return readCuda(request, CudaDialect::Hip);
+  if (dialect == CudaDialect::Cuda && llvm::any_of(results, asksForHip))
+    return lowerBothSides(lowering, CudaDialect::Hip, use);
   const GpuTarget gpu = gpuOf(request, dialect);
   if (request.survey) request.survey->gpus.push_back(gpu);
   stateOmissions(lowering.builder().program(), omissions);
@@ -166,7 +165,7 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
                           "` that went unchecked; name an instance, or give the missing headers with -I";
   }
   lowering.rules().mustLaunch = true;
-  lowering.rules().warpSize = gpu.lanes;
+  if (!use) lowering.rules().warpSize = gpu.lanes;
   const std::vector<std::string> bitcode = takeBitcode(lowering, std::move(results));
 
   Modules modules(lowering);
@@ -180,6 +179,7 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
     alignRoundedSharedVariables(*deviceParts.back());
     passVariablesToProducts(*deviceParts.back());
     applyFloatRules(lowering, *deviceParts.back(), request.flagsOf(file), gpu);
+    if (use) chooseWarpSize(lowering, *deviceParts.back(), gpu);
     readRegistrations(*hostParts.back(), *deviceParts.back());
     if (gpu.vendor == GpuVendor::Nvidia) requireConstantsFit(*deviceParts.back());
   }
@@ -214,14 +214,35 @@ model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
     lowerVariableReset(device, reset);
   }
   const CalleeChecks calleeChecks(host, device);
+  const auto lowerTheRest = [&] {
+    host.lowerQueued();
+    lowerKernelLookup(host, Side::Host, device, lookup);
+    if (lookupOnDevice) lowerKernelLookup(device, Side::Device, device, *lookupOnDevice);
+    device.lowerQueued();
+    calleeChecks.lower();
+  };
+  if (use) {
+    const CallableEntry callable = callableEntry(host, device);
+    lowerTheRest();
+    return use(device, {callable.entry}, callable.run);
+  }
   std::vector<InputValue> inputs;
   const model::FunctionId start = hasEntry ? lowerEntry(host, device, inputs) : lowerProgramStart(host);
-  host.lowerQueued();
-  lowerKernelLookup(host, Side::Host, device, lookup);
-  if (lookupOnDevice) lowerKernelLookup(device, Side::Device, device, *lookupOnDevice);
-  device.lowerQueued();
-  calleeChecks.lower();
+  lowerTheRest();
   return hasEntry ? finishHarness(lowering, start, std::move(inputs)) : lowering.finish(start);
+}
+
+}  // namespace
+
+model::Program readCuda(const SourceRequest& request, CudaDialect dialect) {
+  ProgramLowering lowering(request);
+  if (request.kernel.isGiven() && request.kernel.entry.empty())
+    return withCudaKernels(lowering, dialect, lowerKernelsAlone);
+  return lowerBothSides(lowering, dialect, {});
+}
+
+model::Program withCudaEntry(ProgramLowering& lowering, CudaDialect dialect, const KernelUser& use) {
+  return lowerBothSides(lowering, dialect, use);
 }
 
 }  // namespace turnstile::frontend::ir

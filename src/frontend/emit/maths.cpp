@@ -201,6 +201,15 @@ Scalar multiplyAdd(Emitter& out, const Scalars& in) {
   return out.apply(Arithmetic::Add, out.apply(Arithmetic::Multiply, in[0], in[1]), in[2]);
 }
 
+// isinf and isfinite as comparisons, which the reals can answer.
+std::optional<Scalar> testForInfinity(Emitter& out, Scalar number, std::optional<uint64_t> classes) {
+  constexpr uint64_t infinite = 0x204;
+  constexpr uint64_t finite = 0x1F8;
+  if (classes != infinite && classes != finite) return std::nullopt;
+  return out.test(classes == infinite ? Comparison::Equal : Comparison::Less, absolute(out, {number}),
+                  out.ofBits(number.type, encodeFloat(number.type, HUGE_VAL)));
+}
+
 struct ExpandedFunction {
   std::string_view name;
   size_t arity;
@@ -241,6 +250,10 @@ std::optional<Scalar> emitMaths(Emitter& out, std::string_view name, Type result
   constexpr uint64_t classesOfNaN = 3;
   if (name == "is.fpclass" && out.bitsOf(arguments[1].operand) == classesOfNaN) {
     return out.test(Comparison::NotEqual, arguments[0], arguments[0]);
+  }
+  if (name == "is.fpclass" && out.lowering().rules().floatsAreReals) {
+    if (const std::optional<Scalar> test = testForInfinity(out, arguments[0], out.bitsOf(arguments[1].operand)))
+      return test;
   }
   if (const auto* function = findFunction(expandedFunctions, name, arguments.size())) {
     return function->emit(out, arguments);

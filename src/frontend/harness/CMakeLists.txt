@@ -14,6 +14,7 @@ turnstile_llvm_library(harness
     launch_sizes.cpp
     lone_kernels.cpp
     lone_launch.cpp
+    output_check.cpp
     parameter_matching.cpp
     tensor_arguments.cpp
   USES turnstile_llvm)

@@ -8,135 +8,24 @@
 #include <algorithm>
 
 #include "frontend/harness/annotations.h"
+#include "frontend/harness/host_function.h"
 #include "frontend/harness/kernel_arguments.h"
+#include "frontend/harness/output_check.h"
 #include "model/input_error.h"
 
 namespace turnstile::frontend::ir {
 namespace {
 
-using model::Label;
-
 constexpr std::array<const char*, 2> optionPrefixes = {"spec", "impl"};
-// Two floats that differ by less than this share of their size may differ by rounding alone.
-constexpr double roundingShare = 0.01;
 
 struct ComparedKernel {
   ModuleLowering* device = nullptr;
   llvm::Function* kernel = nullptr;
   KernelRequest launch;
   std::function<void(LoneLaunch&, const LaunchSizes&)> run;
-};
+  std::function<void(LoneLaunch&)> prepareEntry;
 
-// Writes the checks of one output. It is made before the kernels run.
-class OutputCheck {
- public:
-  OutputCheck(Emitter& out, const KernelParameter& parameter, model::GlobalId expected, model::GlobalId actual)
-      : out_(&out), parameter_(&parameter) {
-    model::ProgramBuilder& builder = out.program();
-    const model::GlobalId untouched = builder.global(builder.program().globals[raw(expected)]);
-    buffers_ = {builder.address(expected), builder.address(actual), builder.address(untouched)};
-    // A variable gets its value from stores, which the definition of its global knows nothing of.
-    if (parameter.isVariable)
-      out.copy(buffers_[2], buffers_[0], out.word(builder.program().globals[raw(expected)].size), {.privileged = true});
-  }
-
-  void emit(const std::string& goal) {
-    const Scalar bytes = growAlike();
-    const Label compared = out_->newLabel();
-    out_->jumpIf(out_->haveSameContents(buffers_[0], buffers_[1]), compared);
-    out_->jumpUnless(out_->isNonZero(bytes).operand, compared);
-    const Scalar count = out_->apply(Arithmetic::Divide, bytes, static_cast<int64_t>(parameter_->data.bytes));
-    out_->forEachIndex(count, [&](Scalar index) {
-      for (const DataField& field : parameter_->data.fields) checkField(index, field);
-    });
-    out_->place(compared);
-
-    const Label done = out_->newLabel();
-    out_->jumpIf(out_->haveSameContents(buffers_[0], buffers_[2]), done);
-    out_->note(model::Remark::Goal, literally(goal));
-    out_->place(done);
-  }
-
- private:
-  Scalar growAlike() {
-    const Scalar one{out_->inspect(model::ObjectProperty::Size, buffers_[0]), types::i64};
-    const Scalar other{out_->inspect(model::ObjectProperty::Size, buffers_[1]), types::i64};
-    const Scalar bytes = out_->pick(out_->test(Comparison::Less, one, other), other, one);
-    const DataField& field = parameter_->data.fields.front();
-    const Scalar count = out_->apply(Arithmetic::Divide, bytes, static_cast<int64_t>(parameter_->data.bytes));
-    const Label done = out_->newLabel();
-    out_->jumpUnless(out_->isNonZero(count).operand, done);
-    for (const Operand buffer : buffers_) load(buffer, out_->apply(Arithmetic::Subtract, count, 1), field);
-    out_->place(done);
-    return bytes;
-  }
-
-  Scalar load(Operand buffer, Scalar index, const DataField& field) {
-    const Operand element =
-        out_->offset(buffer, index.type, index.operand, static_cast<uint32_t>(parameter_->data.bytes));
-    return {out_->load(field.type, out_->advance(element, static_cast<int64_t>(field.offset)), {.privileged = true}),
-            field.type};
-  }
-
-  // Patterns of data are tried with IEEE floats, ahead of the proof over reals. Small differences are left to the
-  // proof.
-  void skipIfRounding(Scalar one, Scalar other, Label skip) {
-    const Label exact = out_->newLabel();
-    out_->jumpUnless(out_->isNonZero({out_->locate(model::Coordinate::DataIsPattern), types::i64}).operand, exact);
-    one = out_->castSigned(one, types::f64);
-    other = out_->castSigned(other, types::f64);
-    const auto square = [&](Scalar value) { return out_->apply(Arithmetic::Multiply, value, value); };
-    const Scalar size = out_->apply(Arithmetic::Add, out_->apply(Arithmetic::Add, square(one), square(other)), 1);
-    const Scalar share = out_->ofBits(types::f64, encodeFloat(types::f64, roundingShare * roundingShare));
-    const Scalar distance = square(out_->apply(Arithmetic::Subtract, one, other));
-    out_->jumpUnless(out_->test(Comparison::Less, out_->apply(Arithmetic::Multiply, size, share), distance).operand,
-                     skip);
-    out_->place(exact);
-  }
-
-  // A float may carry an integer's bits, and the sign of a zero shows in a quotient. Only the sign of a NaN is left
-  // out, since processors disagree on it.
-  void compareEncodings(Scalar one, Scalar other, Scalar& areEqual) {
-    const Operand result = out_->newRegister();
-    out_->move(result, std::exchange(areEqual.operand, result));
-    const Label done = out_->newLabel();
-    out_->jumpIf(out_->isNonZero({out_->locate(model::Coordinate::DataIsPattern), types::i64}).operand, done);
-    for (const Scalar& value : {one, other})
-      out_->jumpUnless(out_->inspect(model::ObjectProperty::Concrete, value.operand), done);
-    const auto bitsOf = [&](Scalar value) { return out_->repack({value}, {types::bits(value.type.width)}).front(); };
-    const Scalar difference = out_->apply(Arithmetic::Xor, bitsOf(one), bitsOf(other));
-    const Scalar counted = out_->pick(out_->test(Comparison::Equal, one, one), difference,
-                                      out_->apply(Arithmetic::ShiftLeft, difference, 1));
-    out_->move(result, out_->test(Comparison::Equal, counted, 0).operand);
-    out_->place(done);
-  }
-
-  void checkField(Scalar index, const DataField& field) {
-    const Scalar one = load(buffers_[0], index, field);
-    const Scalar other = load(buffers_[1], index, field);
-    const Label next = out_->newLabel();
-    std::string_view conversion = field.kind == DataField::Kind::Signed ? "%lld" : "%llu";
-    Scalar areEqual = out_->test(Comparison::Equal, one, other);
-    if (isFloat(field.type)) {
-      conversion = field.type == types::f32 ? "%.9g" : "%.17g";
-      skipIfRounding(one, other, next);
-      const auto isNan = [&](Scalar value) { return out_->test(Comparison::NotEqual, value, value); };
-      areEqual = out_->apply(Arithmetic::Or, areEqual, out_->apply(Arithmetic::And, isNan(one), isNan(other)));
-      compareEncodings(one, other, areEqual);
-    }
-    const bool hasElements = parameter_->kind != KernelParameter::Kind::Value;
-    model::Message message{
-        fmt::format("{0}`{1}{6}{2}` is {3} in {4} and {3} in {5}; it was {3} before", outputsDiffer, parameter_->name,
-                    field.path, conversion, sideNames[0], sideNames[1], hasElements ? "[%lld]" : ""),
-        {one, other, load(buffers_[2], index, field)}};
-    if (hasElements) message.arguments.insert(message.arguments.begin(), index);
-    out_->check(areEqual.operand, ViolationKind::Assertion, std::move(message));
-    out_->place(next);
-  }
-
-  Emitter* out_;
-  const KernelParameter* parameter_;
-  std::array<Operand, 3> buffers_;  // of the two sides, and as they were at first
+  [[nodiscard]] bool isEntry() const { return !launch.entry.empty(); }
 };
 
 class KernelComparison {
@@ -146,17 +35,21 @@ class KernelComparison {
   }
 
   // A side's module lives only as long as the call that reads it, so the second is read inside the first.
-  model::Program read(size_t side, KernelReader reader) {
+  model::Program read(size_t side, KernelReader reader) try {
     lowering_.setRequest(request_->sides.at(side));
     const KernelUser use = [&](ModuleLowering& device, const std::vector<NamedKernel>& kernels,
                                const KernelRunner& run) {
       const size_t chosen = chooseOne(side, kernels);
-      kernels_.at(side) = {&device, kernels[chosen].function,
-                           launchOf(request_->sides.at(side).kernel, kernels, {chosen}),
-                           [&](LoneLaunch& launch, const LaunchSizes& sizes) { run(chosen, launch, sizes); }};
+      kernels_.at(side) = {
+          &device, kernels[chosen].function, launchOf(request_->sides.at(side).kernel, kernels, {chosen}),
+          [&](LoneLaunch& launch, const LaunchSizes& sizes) { run(chosen, launch, sizes); }, kernels[chosen].prepare};
       return side == 0 ? read(1, reader) : compose();
     };
     return reader(lowering_, use);
+  } catch (AppendixNeeded& needed) {
+    // A reader does not know which side it reads.
+    if (side == 1 && kernels_[1].kernel == nullptr) std::swap(needed.texts[0], needed.texts[1]);
+    throw;
   }
 
  private:
@@ -174,6 +67,7 @@ class KernelComparison {
 
   // A range that both sides are given is one input.
   LaunchSizes sizesOf(size_t side, Emitter& out, std::vector<InputValue>& inputs) const {
+    if (kernels_.at(side).isEntry()) return {};
     const KernelRequest& own = kernels_.at(side).launch;
     const KernelRequest& other = kernels_.at(1 - side).launch;
     const std::string prefix = fmt::format("{}-", optionPrefixes.at(side));
@@ -187,12 +81,25 @@ class KernelComparison {
                            inputs);
   }
 
+  LoneLaunch launchFor(size_t side, Emitter& out, KernelArguments& arguments) {
+    const ComparedKernel& compared = kernels_.at(side);
+    arguments.expect(compared.device->module());
+    arguments.expect(*compared.kernel);
+    if (!compared.isEntry()) return {out, *compared.device, *compared.kernel};
+    out.setPosition(compared.device->positionOf(*compared.kernel));
+    LoneLaunch call(out, *compared.device, *compared.kernel, parametersOfHostFunction(*compared.kernel));
+    compared.prepareEntry(call);
+    for (const KernelParameter& parameter : call.parameters()) {
+      if (parameter.kind == KernelParameter::Kind::Opaque) arguments.take(parameter.name);
+    }
+    return call;
+  }
+
   void emitComparison(Emitter& out, const std::array<LaunchSizes, 2>& sizes, KernelArguments& arguments) {
-    for (const ComparedKernel& compared : kernels_) arguments.expect(*compared.kernel);
-    std::array launches = {LoneLaunch(out, *kernels_[0].device, *kernels_[0].kernel),
-                           LoneLaunch(out, *kernels_[1].device, *kernels_[1].kernel)};
+    std::array launches = {launchFor(0, out, arguments), launchFor(1, out, arguments)};
     const std::vector<BufferPair> outputs = matchParameters(*request_, launches[0], launches[1]);
-    for (size_t side = 0; side < 2; ++side) arguments.pass(launches.at(side), &sizes.at(side), side);
+    for (size_t side = 0; side < 2; ++side)
+      arguments.pass(launches.at(side), kernels_.at(side).isEntry() ? nullptr : &sizes.at(side), side);
     std::vector<OutputCheck> checks;
     std::vector<std::string_view> names;
     for (const auto& [first, second] : outputs) {
@@ -210,7 +117,7 @@ class KernelComparison {
         if (function == nullptr) continue;
         if (isForPreconditions) assume(fmt::format("the arguments meet the `__requires` of {}", sideNames.at(side)));
         out.setPosition(compared.device->positionOf(*compared.kernel));
-        launches.at(side).choose(*function);
+        if (!compared.isEntry()) launches.at(side).choose(*function);
         compared.run(launches.at(side), sizes.at(side));
       }
     }

@@ -15,8 +15,10 @@ using model::InputError;
 using Kind = KernelParameter::Kind;
 using Parameters = std::vector<KernelParameter>;
 
-// A local buffer holds no input and no output.
-bool isArgument(const KernelParameter& parameter) { return parameter.kind != Kind::LocalBuffer; }
+// A local buffer holds no input and no output, and neither does an entry's stream or event.
+bool isArgument(const KernelParameter& parameter) {
+  return parameter.kind != Kind::LocalBuffer && parameter.kind != Kind::Opaque;
+}
 
 bool isBuffer(const KernelParameter& parameter) {
   return parameter.kind == Kind::Buffer || parameter.kind == Kind::ConstantBuffer;

@@ -22,6 +22,7 @@ turnstile_llvm_library(ptx
     matrix/matrix_moves.cpp
     matrix/product.cpp
     matrix/product_instructions.cpp
+    matrix/symbolic_product.cpp
     memory.cpp
     moves.cpp
     pipelines.cpp

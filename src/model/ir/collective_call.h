@@ -9,6 +9,10 @@
 #include "model/state/value.h"
 #include "turnstile/result.h"
 
+namespace turnstile::prover {
+class Prover;
+}
+
 namespace turnstile::model {
 
 // Inputs may be terms or have undefined bits. Opaque data is held like undefined bits, but without an origin.
@@ -23,6 +27,8 @@ class CollectiveCall {
   virtual void readShared(uint32_t address, Type type, std::span<Value> elements) = 0;
   // If so, a result that has any uninitialised bit needs an origin, which it can only have as a whole.
   [[nodiscard]] virtual bool hasOpaqueData() const = 0;
+  // Null unless floats are deferred, and only then may the function compute on terms.
+  [[nodiscard]] virtual prover::Prover* deferringProver() const = 0;
   virtual void assume(std::string_view what) = 0;  // something that the verdict rests on
   [[noreturn]] virtual void fault(ViolationKind kind, std::string message) = 0;
   [[noreturn]] virtual void unsupported(std::string what) = 0;

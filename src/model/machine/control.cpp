@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "model/machine/interruptions.h"
+#include "prover/forms/deferred_floats.h"
 
 namespace turnstile::model {
 namespace {
@@ -120,6 +121,8 @@ void Control::chooseEntropy(Thread& thread) {
 void Control::assume(Thread& thread, const Instruction& instruction) {
   const Value condition = read(thread, instruction.a);
   record_.skippedAssumptions |= record_.approximatedMaths;
+  if (settings_.defersFloats && condition.isTerm())
+    record_.skippedAssumptions |= prover_.deferredFloats()->dependsOnFloats(condition.term());
   const bool stopsThread = instruction.as<Assumption>() == Assumption::StopsThread && !state_.alone;
   if (condition.isTerm() && !stopsThread) {
     // Nothing follows where it is false, so the search need not go there.

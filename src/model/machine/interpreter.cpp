@@ -3,6 +3,7 @@
 #include "model/ir/concrete_arithmetic.h"
 #include "model/machine/parts.h"
 #include "model/machine/sync/test_watch.h"
+#include "prover/forms/deferred_floats.h"
 
 namespace turnstile::model {
 namespace {
@@ -121,10 +122,10 @@ void Interpreter::setWatch(TestWatch* watch) {
                                           : directedCode_.data();
 }
 
-template <typename Word, bool writes>
+template <typename Word, bool writes, bool ofTerm>
 [[gnu::always_inline]] inline bool Interpreter::tryAccess(Thread& thread, const Instruction& instruction, Value base,
                                                           Value index, Value& value) {
-  if ((base.unknown | index.unknown | (writes ? value.unknown : 0)) != 0) return false;
+  if ((base.unknown | index.unknown | (writes && !ofTerm ? value.unknown : 0)) != 0) return false;
   if (writes && !arms_.isEmpty()) return false;
   Object* object = memory_.find(thread, base.bits);
   const int64_t element = instruction.otherType.signExtend(index.bits);
@@ -139,8 +140,13 @@ template <typename Word, bool writes>
 
   const auto at = static_cast<uint32_t>(offset);
   uint64_t bits = value.bits;
-  if (writes ? sizeof(Word) == 8 && (isNamedPointer(bits) || isPrivatePointer(bits))
-             : !object->contents.template tryRead<Word>(at, bits)) {
+  prover::Term term{};
+  if constexpr (ofTerm) {
+    if (writes ? !value.isTerm() || !object->contents.hasTerms() || settings_.allow.sameValueWrites
+               : !object->contents.tryReadTerm(at, term) || floats_->sortOf(term) != prover::bitsSort(32))
+      return false;
+  } else if (writes ? sizeof(Word) == 8 && (isNamedPointer(bits) || isPrivatePointer(bits))
+                    : !object->contents.template tryRead<Word>(at, bits)) {
     return false;
   }
   if (writes && object->space == Space::Private && object->contents.isPendingByte(at)) return false;
@@ -156,11 +162,34 @@ template <typename Word, bool writes>
     settings_.marks->note(*object, at + sizeof(Word));
   }
   if constexpr (writes) {
-    object->contents.writeConcrete(at, static_cast<Word>(bits));
+    ofTerm ? object->contents.write(at, types::i32, value)
+           : object->contents.writeConcrete(at, static_cast<Word>(bits));
     state_.touch(*object);
   } else {
-    value = Value::of(bits);
+    value = ofTerm ? Value::ofTerm(term) : Value::of(bits);
   }
+  return true;
+}
+
+// Nearly all that a comparison does with its data. It is kept out of the hot loop, which is for concrete values.
+[[gnu::noinline]] bool Interpreter::tryOnDeferredFloats(Thread& thread, const Instruction& instruction,
+                                                        Handler handler) {
+  const Operands operands{instruction, thread.frame(), code_.constants()};
+  if (!thread.results.empty()) return false;
+  if (handler == Handler::Load4 || handler == Handler::Store4) {
+    const Value base = operands[instruction.a];
+    const Value index = operands[instruction.b];
+    if (handler == Handler::Load4)
+      return tryAccess<uint32_t, false, true>(thread, instruction, base, index, operands.result());
+    Value stored = operands[instruction.c];
+    return tryAccess<uint32_t, true, true>(thread, instruction, base, index, stored);
+  }
+  if (instruction.op != Op::Compute || instruction.type != types::f32 ||
+      instruction.as<Arithmetic>() > Arithmetic::Divide || !operands[instruction.a].isTerm() ||
+      !operands[instruction.b].isTerm())
+    return false;
+  operands.result() = Value::ofTerm(floats_->binary(static_cast<prover::Operator>(instruction.variant),
+                                                    operands[instruction.a].term(), operands[instruction.b].term()));
   return true;
 }
 
@@ -311,6 +340,10 @@ void Interpreter::run(Thread& thread) {
       default: __builtin_unreachable();
     }
     if (!handled) [[unlikely]] {
+      if (floats_ != nullptr && tryOnDeferredFloats(thread, instruction, handler)) {
+        ++next;
+        continue;
+      }
       synchronize();
       execute(thread, instruction);
       if (thread.status != Status::Ready) return;

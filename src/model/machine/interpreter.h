@@ -20,7 +20,7 @@ class Interpreter : MachinePart {
   void setWatch(TestWatch* watch);
 
  private:
-  template <typename Word, bool writes>
+  template <typename Word, bool writes, bool ofTerm = false>
   bool tryAccess(Thread& thread, const Instruction& instruction, Value base, Value index, Value& value);
   void execute(Thread& thread, const Instruction& instruction);
   void executeDirected(Thread& thread);
@@ -29,8 +29,10 @@ class Interpreter : MachinePart {
   void checkIndex(Thread& thread, const Instruction& instruction);
   Value convert(Thread& thread, const Instruction& instruction);
   Value sharedAddress(Thread& thread, const Instruction& instruction);
+  bool tryOnDeferredFloats(Thread& thread, const Instruction& instruction, Handler handler);
 
   Parts& parts_;
+  prover::DeferredFloats* floats_ = prover_.deferredFloats();
   const Instruction* instructions_ = nullptr;  // those that the hot loop runs
   std::vector<Instruction> directedCode_;      // a copy for a Director, so that the hot loop has nothing to ask
   std::set<uint32_t> assumptionsMade_;         // texts

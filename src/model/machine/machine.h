@@ -40,6 +40,7 @@ struct Settings {
   bool splitsOnInputs = false;  // with opaque or sampled data, terms are searched exactly wherever they can be
   bool opensScalars = false;    // a sample's given integer inputs are terms, which it only prefers to be so
   bool foldsBranches = false;   // short ones on symbolic data, into selects; a race found so may be no real one
+  bool defersFloats = false;    // symbolic ones, whose normal forms are compared; only a proof means anything
   bool showsOutput = false;     // so a number is printed rather than a term, where that takes one split
   // For a search that proves all but the program's assertions. Floats are never reals in it, a thread that fails an
   // assertion just stops, and the host's branches on opaque data are choices where their arms cannot merge.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 #include <optional>
+#include <utility>
 
 #include "model/machine/interruptions.h"
 #include "prover/prover.h"
@@ -43,19 +44,26 @@ Value Contents::readSymbolic(uint32_t offset, Type type, prover::Prover& prover)
     if (isBits ? sort.width == type.width : !goesOn) return Value::ofTerm(terms_[offset]);
   }
   std::optional<prover::Term> whole;
-  for (uint32_t at = offset; at < offset + count; ++at) {
-    prover::Term byte{};
+  for (uint32_t at = offset, length = 1; at < offset + count; at += std::exchange(length, 1)) {
+    prover::Term piece{};
     if (isTermByte(at)) {
       const prover::Sort sort = prover.sortOf(terms_[at]);
       if (sort.kind != prover::Sort::Kind::Bits) throw Unmodelled("reading a symbolic number in other pieces");
-      const prover::Term wide = prover.convert(terms_[at], prover::bitsSort(64), prover::Signedness::Unsigned);
-      byte = prover.extract(wide, 8U * (data()[at] - 1U), 8);
+      // Consecutive bytes of one term are one piece.
+      while (at + length < offset + count && isTermByte(at + length) && data()[at + length] == data()[at] + length &&
+             terms_[at + length] == terms_[at])
+        ++length;
+      const unsigned lowestBit = 8U * (data()[at] - 1U);
+      const bool fits = lowestBit + (8 * length) <= sort.width;
+      piece = prover.extract(
+          fits ? terms_[at] : prover.convert(terms_[at], prover::bitsSort(64), prover::Signedness::Unsigned), lowestBit,
+          8 * length);
     } else if (known()[at] == 0xFF) {
-      byte = prover.constant(prover::bitsSort(8), data()[at]);
+      piece = prover.constant(prover::bitsSort(8), data()[at]);
     } else {
       throw Unmodelled("reading symbolic and uninitialised bytes as one value");
     }
-    whole = whole ? prover.concatenate(byte, *whole) : byte;
+    whole = whole ? prover.concatenate(piece, *whole) : piece;
   }
   const prover::Term term = prover.extract(whole.value_or(prover::Term{}), 0, type.width);
   const std::optional<int64_t> constant = prover.smallConstant(term);
@@ -65,6 +73,12 @@ Value Contents::readSymbolic(uint32_t offset, Type type, prover::Prover& prover)
 void Contents::write(uint32_t offset, Type type, Value value) {
   if (value.isConcrete() && type.width == 32) return writeConcrete(offset, static_cast<uint32_t>(value.bits));
   if (value.isConcrete() && type.width == 64) return writeConcrete(offset, value.bits);
+  if (value.isTerm() && type.width == 32 && hasTerms()) {
+    std::memcpy(data() + offset, &firstBytesOfATerm, sizeof firstBytesOfATerm);
+    std::memset(known() + offset, 0, sizeof firstBytesOfATerm);
+    std::fill_n(terms_.begin() + offset, sizeof firstBytesOfATerm, value.term());
+    return;
+  }
   const uint32_t count = type.bytes();
   const uint64_t bits = value.isTerm() ? 0x0807'0605'0403'0201 : value.knownBits();
   const uint64_t knownBits = ~value.unknown;
@@ -90,7 +104,14 @@ void Contents::copy(uint32_t offset, const Contents& from, uint32_t fromOffset, 
   std::memmove(known() + offset, from.known() + fromOffset, count);
   if (from.terms_.empty()) return;
   terms_.resize(size_);
-  std::memmove(terms_.data() + offset, from.terms_.data() + fromOffset, count * sizeof(prover::Term));
+  if (&from == this || count < largeObjectBytes) {
+    std::memmove(terms_.data() + offset, from.terms_.data() + fromOffset, count * sizeof(prover::Term));
+    return;
+  }
+  // The terms of a large buffer may be few, and its other pages are better left untouched.
+  for (uint32_t i = 0; i < count; ++i) {
+    if (from.isTermByte(fromOffset + i)) terms_[offset + i] = from.terms_[fromOffset + i];
+  }
 }
 
 bool Contents::equals(uint32_t offset, const Contents& other, uint32_t otherOffset, uint32_t count) const {
@@ -103,7 +124,7 @@ bool Contents::equals(uint32_t offset, const Contents& other, uint32_t otherOffs
 
 bool Contents::isInitialized(uint32_t offset, uint32_t count) const {
   for (uint32_t at = offset; at < offset + count; ++at) {
-    if ((known()[at] | data()[at]) != 0xFF && !isTermByte(at)) return false;
+    if ((known()[at] | data()[at]) != 0xFF && !isTermByte(at) && !isUnnamed(at)) return false;
   }
   return true;
 }
@@ -150,6 +171,30 @@ void Contents::mergeCell(uint32_t offset, Cell other) {
   const auto isSet = [](Cell cell) { return (cell.known | cell.data) == 0xFF || cell.term != prover::Term{}; };
   const auto agreed = static_cast<uint8_t>(own.known & other.known & ~(own.data ^ other.data));
   setCell(offset, isSet(own) && isSet(other) ? Cell{static_cast<uint8_t>(own.data | ~agreed), agreed} : Cell{});
+}
+
+void Contents::fillUnnamed(uint32_t offset, uint32_t count) {
+  std::memset(data() + offset, unnamedMark, count);
+  std::memset(known() + offset, 0, count);
+}
+
+uint32_t Contents::firstDifference(const Contents& other, uint32_t from) const {
+  constexpr uint64_t noBits = 0;
+  constexpr uint64_t unnamedWord = UINT64_MAX / UINT8_MAX * unnamedMark;
+  for (uint32_t at = from; at < size_;) {
+    const auto isAllUnnamed = [&](const Contents& contents) {
+      return std::memcmp(contents.data() + at, &unnamedWord, sizeof unnamedWord) == 0 &&
+             std::memcmp(contents.known() + at, &noBits, sizeof unnamedWord) == 0;
+    };
+    if (size_ - at >= sizeof unnamedWord && isAllUnnamed(*this) && isAllUnnamed(other)) {
+      at += sizeof unnamedWord;
+    } else if (equals(at, other, at, 1) || (isUnnamed(at) && other.isUnnamed(at))) {
+      ++at;
+    } else {
+      return at;
+    }
+  }
+  return size_;
 }
 
 void Contents::save(ByteWriter& out) const {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/state/bytes.h"
+#include "model/state/sparse_vector.h"
 #include "model/state/value.h"
 
 namespace turnstile::prover {
@@ -101,11 +102,31 @@ class Contents {
   void setCell(uint32_t offset, Cell cell);
   void mergeCell(uint32_t offset, Cell other);  // the bits that may differ become opaque
 
+  // An unnamed byte is arbitrary, but has no term yet. It must be given one before it is read.
+  void fillUnnamed(uint32_t offset, uint32_t count);
+  [[nodiscard]] bool isUnnamed(uint32_t offset) const { return data()[offset] == unnamedMark && known()[offset] == 0; }
+  // The first offset from `from` on at which the bytes may differ, or the size. Both have one size.
+  [[nodiscard]] uint32_t firstDifference(const Contents& other, uint32_t from) const;
+
+  // For those who handle many terms of 32 bits. Reading fails unless the bytes are the first four of one term.
+  bool tryReadTerm(uint32_t offset, prover::Term& term) const {
+    uint32_t word = 0;
+    uint32_t knownBits = 0;
+    std::memcpy(&word, data() + offset, sizeof word);
+    std::memcpy(&knownBits, known() + offset, sizeof knownBits);
+    if (word != firstBytesOfATerm || knownBits != 0) return false;
+    const prover::Term* terms = &terms_[offset];
+    term = terms[0];
+    return terms[1] == term && terms[2] == term && terms[3] == term;
+  }
+
   void save(ByteWriter& out) const;
   void load(ByteReader& in);
 
  private:
   static constexpr uint32_t pendingMarks = 0x4040'4040;
+  static constexpr uint32_t firstBytesOfATerm = 0x0403'0201;
+  static constexpr uint8_t unnamedMark = 0x20;
 
   struct Release {
     void operator()(uint8_t* bytes) const { std::free(bytes); }
@@ -118,7 +139,7 @@ class Contents {
 
   std::unique_ptr<uint8_t, Release> bytes_;
   uint32_t size_ = 0;
-  std::vector<prover::Term> terms_;  // one for each byte, once there is any
+  SparseVector<prover::Term> terms_;  // one for each byte, once there is any
 };
 
 }  // namespace turnstile::model

@@ -168,7 +168,34 @@ Object& Memory::resolve(const Thread& thread, const Request& request) const {
         describer_.object(*object), request.alignment, object->alignment));
   }
   if (marks_ != nullptr) marks_->note(*object, offset + request.size);
+  if (namer_ && object->role == Role::Global) {
+    for (uint32_t at = request.offset(); at < request.offset() + request.size; ++at) {
+      if (object->contents.isUnnamed(at)) namer_(*object, at);
+    }
+  }
   return *object;
+}
+
+bool Memory::haveSameContents(Object& one, Object& other) const {
+  const uint32_t size = one.contents.size();
+  if (other.contents.size() != size) return false;
+  if (!namer_) return one.contents.equals(0, other.contents, 0, size);
+  // Unnamed bytes are equal only because their buffers will name them alike.
+  const Variable& first = describer_.variableOf(one);
+  const Variable& second = describer_.variableOf(other);
+  const auto isAlike = [](const Variable::Field& a, const Variable::Field& b) {
+    return std::tie(a.path, a.offset, a.type, a.isBoolean, a.ranges) ==
+           std::tie(b.path, b.offset, b.type, b.isBoolean, b.ranges);
+  };
+  if (!first.arbitraryFields.empty() && !second.arbitraryFields.empty() &&
+      (first.name != second.name || first.elementBytes != second.elementBytes ||
+       !std::ranges::equal(first.arbitraryFields, second.arbitraryFields, isAlike)))
+    return false;
+  for (uint32_t at = 0; (at = one.contents.firstDifference(other.contents, at)) != size;) {
+    if (!one.contents.isUnnamed(at) && !other.contents.isUnnamed(at)) return false;
+    namer_(one.contents.isUnnamed(at) ? one : other, at);
+  }
+  return true;
 }
 
 void Memory::explainInvalid(const Thread& thread, const Request& request, const Object* object) const {

@@ -54,6 +54,11 @@ class Memory {
   // Then a huge subscript may be meant for a huge buffer.
   void expectHugeInputs() { hasHugeInputs_ = true; }
 
+  // `namer` gives terms to the unnamed bytes of the element at an offset. It is called before they are accessed.
+  void nameOnDemand(Filler namer) { namer_ = std::move(namer); }
+  // Whether the bytes are sure to be equal.
+  [[nodiscard]] bool haveSameContents(Object& one, Object& other) const;
+
   // Freed objects too.
   [[nodiscard]] Object* find(const Thread& thread, uint64_t pointer) const {
     if (isNamedPointer(pointer)) return state_->findObject(namedObjectOf(pointer));
@@ -101,6 +106,7 @@ class Memory {
   State* state_;
   Describer describer_;
   Filler filler_;
+  Filler namer_;
   Counter counter_;
   HighWaterMarks* marks_;
   uint64_t newlyFreed_ = 0;

@@ -7,6 +7,7 @@
 
 #include "frontend/emit/numbers.h"
 #include "frontend/ptx/named.h"
+#include "prover/prover.h"
 
 namespace turnstile::frontend::ir::ptx::matrix {
 namespace {
@@ -97,6 +98,13 @@ uint64_t encode(Format format, double number) {
 
 Value undefinedElementOf(CollectiveCall& call, Value word, unsigned shift, uint64_t mask) {
   if (word.isWhollyUndefined()) return word;
+  if (prover::Prover* prover = word.isTerm() ? call.deferringProver() : nullptr) {
+    const auto width = static_cast<unsigned>(std::popcount(mask));
+    if (prover->sortOf(word.term()).width == width) return word;
+    const prover::Term element = prover->extract(word.term(), shift, width);
+    const std::optional<int64_t> constant = prover->smallConstant(element);
+    return constant ? Value::ofSigned(*constant) : Value::ofTerm(element);
+  }
   if (word.isTerm() && !call.hasOpaqueData()) call.unsupported("a matrix instruction on symbolic data");
   return (word.unknown >> shift & mask) != 0 ? Value::undefined() : Value::of(word.bits >> shift & mask);
 }
@@ -104,6 +112,15 @@ Value undefinedElementOf(CollectiveCall& call, Value word, unsigned shift, uint6
 Value joinHalves(const CollectiveCall& call, Value low, Value high) {
   const Value least = leastDefined(low, high);
   if (least.isConcrete()) return Value::of(low.bits | high.bits << 16U);
+  if (least.isTerm() && !low.hasUndefinedBits() && !high.hasUndefinedBits()) {
+    prover::Prover& prover = *call.deferringProver();
+    const auto termOf = [&](Value half) {
+      return half.isTerm() ? half.term() : prover.constant(prover::bitsSort(16), static_cast<int64_t>(half.bits));
+    };
+    const prover::Term upper = termOf(high);
+    return Value::ofTerm(prover.concatenate(upper, termOf(low)));
+  }
+  if (low.isTerm() || high.isTerm()) return low.isTerm() ? high : low;
   if (low.isConcrete() == high.isConcrete() || (least.origin() && call.hasOpaqueData())) return least;
   return Value::partly(low.knownBits() | high.knownBits() << 16U, low.isConcrete() ? 0xFFFF'0000 : 0xFFFF, types::i32);
 }

@@ -27,7 +27,8 @@ double decode(Format format, uint64_t bits);
 // To the format of an accumulator. A float is rounded to nearest, and an integer wraps.
 uint64_t encode(Format format, double number);
 
-// An element is concrete or wholly undefined. A term is `unknown`, unless data is opaque.
+// An element is concrete or wholly undefined. A term stays one where floats are deferred, is undefined where data
+// is opaque, and is otherwise `unknown`.
 Value undefinedElementOf(CollectiveCall& call, Value word, unsigned shift, uint64_t mask);
 inline Value elementOf(CollectiveCall& call, Value word, unsigned index, unsigned width) {
   const uint64_t mask = model::types::bits(width).mask();
@@ -37,7 +38,10 @@ inline Value elementOf(CollectiveCall& call, Value word, unsigned index, unsigne
 // A register of two elements of 16 bits.
 Value joinHalves(const CollectiveCall& call, Value low, Value high);
 
-// The one that says more about a result that depends on both: uninitialised before opaque, and that before concrete.
-constexpr Value leastDefined(Value one, Value other) { return other.isConcrete() || one.origin() ? one : other; }
+// The one that says more about a result that depends on both: uninitialised before opaque, then a term, and last
+// concrete.
+constexpr Value leastDefined(Value one, Value other) {
+  return other.isConcrete() || one.origin() || (other.isTerm() && !one.isConcrete()) ? one : other;
+}
 
 }  // namespace turnstile::frontend::ir::ptx::matrix

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "frontend/ptx/matrix/symbolic_product.h"
+
 namespace turnstile::frontend::ir::ptx::matrix {
 namespace {
 
@@ -31,6 +33,7 @@ std::vector<uint32_t> placesOfSparse(CollectiveCall& call, const Product& produc
     for (uint32_t column = 0; column < a.depth(); ++column) {
       const uint32_t group = column / inGroup;
       const Value metadata = metadataOf(call, product, a.depth(), row, group);
+      if (metadata.isTerm()) call.unsupported("symbolic metadata of a sparse matrix");
       if (!metadata.isConcrete()) {
         if (call.hasOpaqueData()) call.assume("the metadata of a sparse matrix is valid where it is arbitrary");
         a.set({row, column}, format, metadata);
@@ -97,6 +100,11 @@ void Factor::setRun(CollectiveCall& call, Cell first, Format format, Value word,
   for (uint32_t i = 0; i * width < wordWidth; ++i) set(first + Cell{0, i}, format, elementOf(call, word, i, width));
 }
 
+void Factor::setTerm(Cell cell, prover::Term term) {
+  terms_.resize(numbers_.size());
+  terms_[(size_t{cell.column} * rows_) + cell.row] = term;
+}
+
 bool Factor::hasConcreteRow() const { return std::ranges::any_of(undefined_, &Value::isConcrete); }
 
 uint32_t lanesWithMetadata(Format format, uint32_t depth) { return depth * widthOf(format) / (8 * unitOf(format)); }
@@ -130,8 +138,10 @@ void multiply(CollectiveCall& call, const Product& product, Factor a, const Fact
     sums = sumsOf(a, b, places);
   }
   const double sign = product.isNegated ? -1 : 1;
+  std::optional<SymbolicProduct> symbolic;
   const auto resultAt = [&](Cell cell, Value addend) {
     const Value least = leastDefined(leastDefined(a.summaryOf(cell.row), b.summaryOf(cell.column)), addend);
+    if (least.isTerm()) return (symbolic ? *symbolic : symbolic.emplace(call, product, a, b, places)).at(cell, addend);
     if (!least.isConcrete()) return least;
     double sum = decode(c.format, addend.bits);
     sum = isPlain                     ? sum + (sign * sums[(size_t{cell.row} * b.rows()) + cell.column])

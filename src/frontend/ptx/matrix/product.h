@@ -26,6 +26,7 @@ class Factor {
     if (element.isConcrete()) {
       numbers_[(size_t{cell.column} * rows_) + cell.row] = decode(format, element.bits);
     } else {
+      if (element.isTerm()) setTerm(cell, element.term());
       undefined_[cell.row] = leastDefined(undefined_[cell.row], element);
     }
   }
@@ -36,10 +37,17 @@ class Factor {
   // Concrete if the whole row is, and otherwise the least defined of its elements.
   [[nodiscard]] Value summaryOf(uint32_t row) const { return undefined_[row]; }
   [[nodiscard]] bool hasConcreteRow() const;
+  // None if the element is a number.
+  [[nodiscard]] prover::Term termAt(Cell cell) const {
+    return terms_.empty() ? prover::Term{} : terms_[(size_t{cell.column} * rows_) + cell.row];
+  }
 
  private:
+  void setTerm(Cell cell, prover::Term term);
+
   uint32_t rows_;
   std::vector<double> numbers_;
+  std::vector<prover::Term> terms_;  // likewise, once there is any
   std::vector<Value> undefined_;
 };
 

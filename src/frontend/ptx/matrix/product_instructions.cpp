@@ -28,9 +28,6 @@ Product productOf(Context& context, Format d, Format a, Format b, Format c) {
   };
   statement.require(widthOf(a) == widthOf(b) && isInteger(a) == isInteger(b) && a != F32 && a != S32);
   statement.require(fitsFactors(c) && fitsFactors(d));
-  // A verdict over the reals would not hold for a sum that is rounded.
-  if (!isInteger(a) && context.out.lowering().rules().floatsAreReals)
-    throw Unmodelled("a matrix instruction over the reals");
   Product product{.saturates = statement.has("satfinite"),
                   .countsDifferences = statement.has("xor"),
                   .rounding = statement.modifierOf(roundings).value_or(FE_TONEAREST)};

@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "model/ir/pure_call.h"
+#include "model/machine/data/deferred_maths.h"
 #include "model/machine/interruptions.h"
 
 namespace turnstile::model {
@@ -36,7 +38,8 @@ class BranchFolder {
   };
 
   BranchFolder(const MachinePart& core, Thread& thread)
-      : code_(&core.code_),
+      : core_(&core),
+        code_(&core.code_),
         memory_(&core.memory_),
         evaluator_(&core.evaluator_),
         prover_(&core.prover_),
@@ -54,11 +57,13 @@ class BranchFolder {
   Slot merge(Value guard, const Slot& one, const Slot& other);
   [[nodiscard]] std::optional<Type> typeOf(const Slot& slot) const;
   Slot resultOf(Path& path, const Instruction& instruction);
+  Value callPure(const Path& path, const Instruction& call);
   [[nodiscard]] Slot read(const Path& path, Operand operand) const;
   [[nodiscard]] uint64_t addressOf(const Path& path, const Instruction& instruction) const;
   uint64_t access(const Path& path, const Instruction& instruction);
   Slot load(const Path& path, uint64_t pointer, Type type);
 
+  const MachinePart* core_;
   Code* code_;
   Memory* memory_;
   Evaluator* evaluator_;
@@ -184,6 +189,24 @@ BranchFolder::Slot BranchFolder::load(const Path& path, uint64_t pointer, Type t
   return {value, type};
 }
 
+Value BranchFolder::callPure(const Path& path, const Instruction& call) {
+  const Native& native = code_->program().natives[call.x];
+  require(core_->settings_.defersFloats && native.pure && !native.isContraction);
+  std::vector<Value> arguments;
+  std::vector<uint64_t> bits;
+  for (const TypedOperand& argument : core_->listOf(call).inputs) {
+    bits.push_back(arguments.emplace_back(read(path, argument.operand).value).bits);
+    require(!arguments.back().hasUndefinedBits());
+  }
+  if (std::ranges::all_of(arguments, &Value::isConcrete)) {
+    PureCall pure(bits, [](const std::string& what) { return Unmodelled(what); });
+    return Value::of(native.run(pure) & call.type.mask());
+  }
+  const std::optional<Value> result = deferCall(*core_, call, arguments);
+  require(result.has_value());
+  return *result;
+}
+
 BranchFolder::Slot BranchFolder::resultOf(Path& path, const Instruction& instruction) {
   const auto valueOf = [&](Operand operand) {
     const Value value = operand.exists() ? read(path, operand).value : Value();
@@ -196,6 +219,7 @@ BranchFolder::Slot BranchFolder::resultOf(Path& path, const Instruction& instruc
     case Op::Undefine: return {Value::undefinedBy(InstructionId{path.pc})};
     case Op::Compute:
       require(!divides(instruction.as<Arithmetic>()) ||
+              (type.kind == Type::Kind::Float && core_->settings_.defersFloats) ||
               (valueOf(instruction.b).isConcrete() && valueOf(instruction.b).bits != 0));
       [[fallthrough]];
     case Op::Compare:
@@ -203,6 +227,7 @@ BranchFolder::Slot BranchFolder::resultOf(Path& path, const Instruction& instruc
     case Op::Select:
       return {evaluator_->evaluate(instruction, valueOf(instruction.a), valueOf(instruction.b), valueOf(instruction.c)),
               instruction.op == Op::Compare ? types::boolean : type};
+    case Op::CallNative: return {callPure(path, instruction), type};
     case Op::Locate:
       require(instruction.as<Coordinate>() <= Coordinate::Rank);
       return {Value::of(thread_->locate(instruction.as<Coordinate>()))};

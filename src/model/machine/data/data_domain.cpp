@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "model/machine/data/deferred_data.h"
 #include "model/machine/data/ranges.h"
 #include "model/machine/interruptions.h"
 
@@ -134,6 +135,7 @@ class SampledData final : public DataDomain {
 std::unique_ptr<DataDomain> DataDomain::of(const MachinePart& core) {
   if (core.settings_.data == Data::Opaque) return std::make_unique<OpaqueData>(core);
   if (core.settings_.data == Data::Sampled) return std::make_unique<SampledData>(core);
+  if (core.settings_.defersFloats) return std::make_unique<DeferredData>(core);
   return std::make_unique<DataDomain>(core);
 }
 
@@ -178,12 +180,15 @@ void DataDomain::fill(Object& object, uint32_t from) {
   if (from < buffer.elementBytes && count != 0 &&
       std::ranges::any_of(buffer.arbitraryFields, &Variable::Field::isPointer))
     listener_.gaveUp(fmt::format("`{}` holds pointers, and the search tries none that are null or equal", buffer.name));
-  fillElements(object, buffer, from, [&](uint64_t index, const Variable::Field& field) {
-    const Type type = field.isBoolean ? types::boolean : field.type;
-    const Value any = evaluator_.convert(Conversion::Unsigned, type, field.type,
-                                         asElement(inputVariable(type, nameOfElement(buffer, index, field))));
-    return confine(evaluator_, any, field.type, field.ranges);
-  });
+  fillElements(object, buffer, from,
+               [&](uint64_t index, const Variable::Field& field) { return elementVariable(buffer, index, field); });
+}
+
+Value DataDomain::elementVariable(const Variable& buffer, uint64_t index, const Variable::Field& field) {
+  const Type type = field.isBoolean ? types::boolean : field.type;
+  const Value any = evaluator_.convert(Conversion::Unsigned, type, field.type,
+                                       asElement(inputVariable(type, nameOfElement(buffer, index, field))));
+  return confine(evaluator_, any, field.type, field.ranges);
 }
 
 uint64_t DataDomain::countOf(const Variable& buffer, uint64_t wanted) {

@@ -34,6 +34,7 @@ class DataDomain : protected MachinePart {
     return inputVariable(type, name);
   }
   Value inputVariable(Type type, const std::string& name);
+  Value elementVariable(const Variable& buffer, uint64_t index, const Variable::Field& field);
 
  private:
   Value asElement(Value input);

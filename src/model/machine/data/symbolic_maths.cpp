@@ -4,19 +4,32 @@
 
 #include <algorithm>
 
+#include "model/ir/output_test.h"
+#include "model/machine/data/deferred_maths.h"
+
 namespace turnstile::model {
 
 std::optional<Value> SymbolicMaths::apply(Thread& thread, const Instruction& call) {
   const Native& native = program_.natives[call.x];
   const std::vector<TypedOperand>& arguments = listOf(call).inputs;
   const auto valueOf = [&](size_t index) { return read(thread, arguments[index].operand); };
+  const bool testsOutput = native.name.starts_with(outputTest);
+  if (testsOutput && !settings_.defersFloats) return Value::of(0);
   bool hasTerm = false;
   for (const TypedOperand& argument : arguments) {
     const Value value = read(thread, argument.operand);
+    if (value.hasUndefinedBits() && testsOutput) return Value::of(0);
     if (value.hasUndefinedBits()) return value.isWhollyUndefined() ? value : Value::undefined();
     hasTerm |= value.isTerm();
   }
   if (!hasTerm) return std::nullopt;
+  if (settings_.defersFloats) {
+    std::vector<Value> values(arguments.size());
+    for (size_t i = 0; i < values.size(); ++i) values[i] = valueOf(i);
+    if (!testsOutput) return deferCall(*this, call, values);
+    proveOutputsEqual(*this, call, values);
+    return Value::of(1);
+  }
   if (native.isMultiplyAdd) return evaluator_.multiplyAdd(call.type, valueOf(0), valueOf(1), valueOf(2));
   if (program_.rules.floatsAreReals) return std::nullopt;
   if (native.conversion) return evaluator_.applyToFloat(*native.conversion, arguments[0].type, call.type, valueOf(0));

@@ -172,13 +172,12 @@ Value Lifetimes::inspect(Thread& thread, const Instruction& instruction) {
     for (const Object* lost : lostObjects(state_, code_)) diagnostics_.reportLeak(*lost, nullptr);
     return Value::of(0);
   }
-  const Object* object = memory_.find(thread, memory_.forward(thread, pointer));
+  Object* object = memory_.find(thread, memory_.forward(thread, pointer));
   if (property == ObjectProperty::SameContents) {
-    const Object* other = memory_.find(thread, concrete(thread, instruction.b, "an address"));
+    Object* other = memory_.find(thread, concrete(thread, instruction.b, "an address"));
     state_.lookups.noteEverything();
     if (object == nullptr || other == nullptr || settings_.data == Data::Opaque) return Value::of(0);
-    const uint32_t size = object->contents.size();
-    return Value::of(other->contents.size() == size && object->contents.equals(0, other->contents, 0, size) ? 1 : 0);
+    return Value::of(memory_.haveSameContents(*object, *other) ? 1 : 0);
   }
   if (object == nullptr || object->freed || object->role == Role::Task) return Value::ofSigned(-1);
   if (property == ObjectProperty::StoredPointer) {

@@ -42,6 +42,9 @@ class Collectives::Call final : public CollectiveCall, boost::noncopyable {
   }
 
   [[nodiscard]] bool hasOpaqueData() const override { return owner_.settings_.data == Data::Opaque; }
+  [[nodiscard]] prover::Prover* deferringProver() const override {
+    return owner_.settings_.defersFloats ? &owner_.prover_ : nullptr;
+  }
   void assume(std::string_view what) override { owner_.listener_.remarked(Remark::Assumption, {}, std::string(what)); }
   [[noreturn]] void fault(ViolationKind kind, std::string message) override { throw Fault(kind, message); }
   [[noreturn]] void unsupported(std::string what) override { throw Unmodelled(what); }

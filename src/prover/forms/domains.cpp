@@ -1,0 +1,58 @@
+#include "prover/forms/domains.h"
+
+namespace turnstile::prover::forms {
+
+bool Domains::alwaysHolds(const Condition& condition) {
+  const AtomFacts& facts = polynomials_->factsOf(condition.atom);
+  return condition.kind == Condition::Kind::IsNotZero ? (facts.signs & zeroSign) == 0 : facts.isAlwaysDefined;
+}
+
+Domain Domains::of(std::vector<uint32_t> conditions) {
+  polynomials_->spend(conditions.size());
+  std::ranges::sort(conditions);
+  conditions.erase(std::ranges::unique(conditions).begin(), conditions.end());
+  return Domain{polynomials_->listOf(conditions)};
+}
+
+Domain Domains::where(Condition::Kind kind, std::span<const AtomId> atoms) {
+  std::vector<uint32_t> conditions;
+  for (const AtomId atom : atoms) {
+    if (!alwaysHolds({kind, atom})) conditions.push_back(conditions_.intern({kind, atom}));
+  }
+  return of(std::move(conditions));
+}
+
+Domain Domains::intersection(std::span<const Domain> domains) {
+  std::vector<Domain> distinct(domains.begin(), domains.end());
+  std::ranges::sort(distinct);
+  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  std::erase(distinct, Domain::Everywhere);
+  if (distinct.size() <= 1) return distinct.empty() ? Domain::Everywhere : distinct[0];
+  std::vector<uint32_t> conditions;
+  for (const Domain domain : distinct) std::ranges::copy(idsOf(domain), std::back_inserter(conditions));
+  return of(std::move(conditions));
+}
+
+Domain Domains::guarded(Domain domain, Polynomial guard, Domain ofChoice) {
+  std::vector<uint32_t> conditions;
+  std::ranges::set_difference(idsOf(domain), idsOf(ofChoice), std::back_inserter(conditions));
+  for (uint32_t& id : conditions) {
+    Condition condition = conditions_[id];
+    std::vector<uint32_t> guards;
+    std::ranges::set_union(polynomials_->list(condition.guards), std::array{static_cast<uint32_t>(guard)},
+                           std::back_inserter(guards));
+    condition.guards = polynomials_->listOf(guards);
+    id = conditions_.intern(condition);
+  }
+  return of(std::move(conditions));
+}
+
+std::vector<Condition> Domains::conditionsOf(Domain domain) {
+  std::vector<Condition> conditions;
+  for (const uint32_t id : idsOf(domain)) {
+    if (!alwaysHolds(conditions_[id])) conditions.push_back(conditions_[id]);
+  }
+  return conditions;
+}
+
+}  // namespace turnstile::prover::forms
