@@ -26,6 +26,7 @@ ConflictMonitor::ConflictMonitor(const model::Context& context, SchedulingPoints
       listener_(&listener),
       checksRaces_(context.settings.isChecked(ViolationKind::DataRace)),
       allowsSameValue_(context.settings.allow.sameValueWrites && checksRaces_),
+      recordsFirstReads_(context.settings.defersFloats),
       history_(context.code.features()) {
   const model::Program& program = code_->program();
   for (uint32_t pc = 0; checksRaces_ && !program.suppressions.empty() && pc < program.code.size(); ++pc) {
@@ -90,6 +91,9 @@ bool ConflictMonitor::startsWatching(Object& object, Access access) {
     object.derivePermissions();
     return true;
   }
+  if (recordsFirstReads_ && access.size != 0 && access.offset < tuning::reachOfFirstReads &&
+      ++firstReads_[object.id] < tuning::maxFirstReads)
+    return true;
   schedulingPoints_->noteUnrecordedRead(object.id);
   if (!std::exchange(object.quietReads, true) && !hasBranched_) readUnrecorded_.push_back(object.id);
   return false;

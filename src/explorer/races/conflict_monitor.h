@@ -5,6 +5,7 @@
 // If no such pair is left, all schedules agree with this one, which is why one execution can stand for them all.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <set>
 #include <vector>
@@ -158,6 +159,8 @@ class ConflictMonitor final : public model::Monitor {
   model::Listener* listener_;
   bool checksRaces_;
   bool allowsSameValue_;
+  bool recordsFirstReads_;  // of each object, where a restart would repeat much work
+  std::map<model::ObjectId, uint32_t> firstReads_;
   model::State* state_ = nullptr;
   AccessHistory history_;
   std::unique_ptr<WeakMemory> weak_;

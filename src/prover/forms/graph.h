@@ -91,7 +91,11 @@ class Graph {
   Node operator[](NodeId id) const {
     if (!isLeaf(id)) return at(id);
     const uint32_t rest = static_cast<uint32_t>(id) - firstLeaf;
-    return {rest % (1U << leafBits), Kind::Leaf, 1, 0, static_cast<Format>((rest >> leafBits) % 8), 1};
+    Node leaf{};
+    leaf.first = rest % (1U << leafBits);
+    leaf.kind = Kind::Leaf;
+    leaf.format = static_cast<Format>(rest >> leafBits);
+    return leaf;
   }
   static bool isLeaf(NodeId id) { return static_cast<uint32_t>(id) >= firstLeaf; }
   void prefetch(uint32_t guess) const {
