@@ -129,7 +129,12 @@ class Check {
   Result run() {
     known_.mayHaveFloats = program_.rules.comparesOutputs && mayHaveFloats(program_);
     Result result = decide();
-    if (unequal_) explainInequality(result);
+    if (unequal_) {
+      explainInequality(result);
+    } else if (result.verdict == Verdict::Unknown && !normalFormStoppedBy_.empty() &&
+               normalFormStoppedBy_ != result.reason) {
+      result.warnings.push_back("the proof by normal form left it open too: " + normalFormStoppedBy_);
+    }
     if (result.verdict == Verdict::Verified && known_.caveats.dependsOnFusing) result = decideFused(std::move(result));
     if (result.verdict == Verdict::Verified && known_.caveats.mayExhaustHeap)
       result = tryCrowdedHeap(std::move(result));
@@ -277,6 +282,7 @@ class Check {
     Outcome outcome = search(turn.strategy->settings, turn.effort);
     known_.normalFormWasCutShort = !outcome.stoppedBy.empty() && !outcome.isOutOfEffort;
     unequal_ = outcome.unequal;
+    normalFormStoppedBy_ = outcome.result.reason;
     if (unequal_ && unequal_->answer.witness)
       suggestion_.emplace(unequal_->answer.witness->begin(), unequal_->answer.witness->end());
     if (outcome.is(Verdict::Violation)) suggestion_ = inputsOf(outcome.result.violations.front());
@@ -537,6 +543,7 @@ class Check {
   std::span<const Turn> turns_;        // that are still to come
   std::set<const Strategy*> paused_;
   std::optional<prover::forms::Equality::Failure> unequal_;
+  std::string normalFormStoppedBy_;
   std::optional<proof::Inputs> suggestion_;  // of a failed proof by normal form
   std::optional<Outcome> settled_;
   std::optional<Settings> failing_;  // under which the violations were found

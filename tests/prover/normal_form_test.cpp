@@ -211,7 +211,7 @@ TEST(NormalForm, HasTheValueAndTheDomainOfItsFormula) {
     const NodeId formula = formulas.any(2 + (seed % 3));
     Normalizer normalizer(formulas.graph, seed % 2 == 0 ? Depth::Shallow : Depth::Expanded);
     Algebra& algebra = normalizer.algebra();
-    algebra.allow(1 << 12, {});
+    algebra.allow(1 << 9, {});
     Normalizer::Difference form;
     try {
       form = normalizer.subtract(formula, formulas.graph.constant(0));

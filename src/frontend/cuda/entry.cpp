@@ -135,6 +135,13 @@ CallableEntry callableEntry(ModuleLowering& host, ModuleLowering& device) {
   llvm::Function* entry = entries.front();
   lowering.builder().program().assumptions.push_back(
       fmt::format("nothing but constructors has run on the host before `{}`", request.entry));
+  // Lowering a function drops the names of its parameters.
+  std::vector<KernelParameter> parameters;
+  try {
+    parameters = parametersOfHostFunction(*entry);
+  } catch (const Unmodelled& unmodelled) {
+    throw model::Unsupported(std::string("not supported: ") + unmodelled.what());
+  }
   host.function(*entry, Side::Host);
   for (const char* name : {makeStream, makeEvent, afterReturn})
     host.function(*host.module().getFunction(name), Side::Host);
@@ -143,7 +150,8 @@ CallableEntry callableEntry(ModuleLowering& host, ModuleLowering& device) {
   callConstructors(host, out);
   out.finish();
 
-  const auto prepare = [&host, &request, constructors](LoneLaunch& call) {
+  const auto prepare = [&host, &request, constructors, parameters](LoneLaunch& call) {
+    call.parameters() = parameters;
     call.out().call(call.out().program().address(constructors), {}, 0);
     KernelArguments handles(request, {});
     passHandles(host, call, handles);

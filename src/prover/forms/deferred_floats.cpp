@@ -78,6 +78,7 @@ Term DeferredFloats::convert(FloatConversion conversion, Term term, unsigned wid
 }
 
 Term DeferredFloats::select(Term condition, Term whenTrue, Term whenFalse) {
+  if (const Node test = terms_[condition]; terms_.isNegation(test)) return select(test.left(), whenFalse, whenTrue);
   const Format format = graph_[nodeOf(isDeferred(whenTrue) ? whenTrue : whenFalse)].format;
   const NodeId test = integerIn(condition, Signedness::Unsigned);
   const NodeId first = numberIn(whenTrue, format);

@@ -11,6 +11,17 @@ constexpr Summand minusOne{.coefficient = Coefficient::MinusOne};
 
 Signs signsOfInfinity(int infinity) { return infinity > 0 ? positiveSign : negativeSign; }
 
+// Nearly every summand of a large kernel is one, so it takes no step of its own.
+std::optional<Summand> productOfInputs(const Graph& graph, NodeId id) {
+  if (Graph::isLeaf(id)) return std::nullopt;
+  const Node node = graph[id];
+  const auto isInput = [&](NodeId leaf) {
+    return Graph::isLeaf(leaf) && (node.format != Format::Exact || graph[leaf].format != Format::Exact);
+  };
+  if (node.kind != Kind::Multiply || !isInput(node.left()) || !isInput(node.right())) return std::nullopt;
+  return Summand{{{factorOf(Polynomials::freeAtom(node.detail)), factorOf(Polynomials::freeAtom(node.first))}}};
+}
+
 }  // namespace
 
 Normalizer::Difference Normalizer::subtract(NodeId one, NodeId other) {
@@ -99,6 +110,13 @@ void Normalizer::walk(NodeId root, const Summand& scale, Walk& found) {
       // A loop leaves its nodes at distances that repeat, so the walk will soon be as far on as it has lately come.
       const auto here = static_cast<uint32_t>(step.node);
       graph_->prefetch((2 * here) - std::exchange(latestSums_[sumsWalked_++ % latestSums_.size()], here));
+      if (node.kind == Kind::Add) {
+        if (const std::optional<Summand> product = productOfInputs(*graph_, node.right())) {
+          if (missing_.empty()) found.collector->add(algebra_.product(*product, step.scale));
+          steps_.emplace_back(step).node = node.left();
+          continue;
+        }
+      }
       steps_.push_back({node.left(), step.scale});
       steps_.push_back({node.right(), node.kind == Kind::Add ? step.scale : algebra_.negated(step.scale)});
     }

@@ -12,6 +12,7 @@ namespace turnstile::model {
 namespace {
 
 constexpr uint32_t maxInstructions = 256;
+constexpr uint32_t maxCallDepth = 4;
 
 void require(bool holds) {
   if (!holds) throw Unmodelled("a branch that cannot be folded");
@@ -46,7 +47,7 @@ class BranchFolder {
         thread_(&thread) {}
 
   // The effect of the thread's branch up to where its arms meet, which is left for the caller to apply. Nothing if an
-  // arm loops, calls, synchronises or may fail.
+  // arm loops, calls more than a wrapper, synchronises or may fail.
   std::optional<Path> fold();
   [[nodiscard]] const std::vector<Touch>& touches() const { return touches_; }
 
@@ -57,6 +58,8 @@ class BranchFolder {
   Slot merge(Value guard, const Slot& one, const Slot& other);
   [[nodiscard]] std::optional<Type> typeOf(const Slot& slot) const;
   Slot resultOf(Path& path, const Instruction& instruction);
+  void execute(Path& path, const Instruction& instruction, uint32_t depth);
+  void callWrapper(Path& path, const Instruction& call, uint32_t depth);
   Value callPure(const Path& path, const Instruction& call);
   [[nodiscard]] Slot read(const Path& path, Operand operand) const;
   [[nodiscard]] uint64_t addressOf(const Path& path, const Instruction& instruction) const;
@@ -102,8 +105,7 @@ void BranchFolder::step(Path path) {
   require(!code_->isPoint(path.pc));
   if (instruction.traits().flow == Flow::Jumps || instruction.traits().flow == Flow::Branches)
     return branch(std::move(path), instruction);
-  const Slot result = resultOf(path, instruction);
-  if (instruction.result.exists()) path.frame[instruction.result.index()] = result;
+  execute(path, instruction, 0);
   ++path.pc;
   arrive(std::move(path));
 }
@@ -187,6 +189,36 @@ BranchFolder::Slot BranchFolder::load(const Path& path, uint64_t pointer, Type t
   const Value value = memory_->find(*thread_, pointer)->contents.read(offsetOf(pointer), type, *prover_);
   require(!value.hasUndefinedBits());
   return {value, type};
+}
+
+void BranchFolder::execute(Path& path, const Instruction& instruction, uint32_t depth) {
+  if (instruction.op == Op::Call) return callWrapper(path, instruction, depth);
+  const Slot result = resultOf(path, instruction);
+  if (instruction.result.exists()) path.frame[instruction.result.index()] = result;
+}
+
+// A function that only computes, without a branch, as those that wrap the maths library do.
+void BranchFolder::callWrapper(Path& path, const Instruction& call, uint32_t depth) {
+  const Program& program = code_->program();
+  const Value address = read(path, call.a).value;
+  const uint32_t index = raw(functionOf(address.bits).value_or(FunctionId{UINT32_MAX}));
+  require(core_->settings_.defersFloats && depth < maxCallDepth && address.isConcrete() &&
+          index < program.functions.size());
+  const Function& callee = program.functions[index];
+  const OperandList& list = core_->listOf(call);
+  require(callee.parameterCount == list.inputs.size() && callee.restricted.empty());
+  Path inner{.pc = raw(callee.begin)};
+  for (const TypedOperand& argument : list.inputs) inner.frame.push_back(read(path, argument.operand));
+  inner.frame.resize(std::max<size_t>(callee.registerCount, inner.frame.size()), {Value::undefined()});
+  for (; program.code[inner.pc].op != Op::Return; ++inner.pc) {
+    const Instruction& instruction = program.code[inner.pc];
+    require(instruction.traits().effect == Effect::Computes || instruction.op == Op::CallNative ||
+            instruction.op == Op::Call);
+    execute(inner, instruction, depth + 1);
+  }
+  const std::vector<TypedOperand>& values = core_->listOf(program.code[inner.pc]).inputs;
+  require(list.results.size() <= values.size());
+  for (size_t i = 0; i < list.results.size(); ++i) path.frame[list.results[i].index()] = read(inner, values[i].operand);
 }
 
 Value BranchFolder::callPure(const Path& path, const Instruction& call) {

@@ -200,7 +200,9 @@ Value Lifetimes::inspect(Thread& thread, const Instruction& instruction) {
     const auto offset = static_cast<uint32_t>(offsetPart(pointer));
     return Value::of(offset < object->contents.size() && object->contents.isInitialized(offset) ? 1 : 0);
   }
-  if (property == ObjectProperty::Size && program_.rules.mustLaunch && describer_.variableOf(*object).standsForLarger)
+  // The harness of a comparison asks only how far it has grown.
+  if (property == ObjectProperty::Size && program_.rules.mustLaunch && describer_.variableOf(*object).standsForLarger &&
+      !(program_.rules.comparesOutputs && program_.functionAt(InstructionId{thread.pc}) == program_.entry))
     throw Unmodelled("a question about the size of an entry's buffer, unless its count is a number");
   return Value::of(property == ObjectProperty::Size ? object->contents.size() : raw(object->space));
 }
