@@ -63,8 +63,10 @@ TEST_F(NormalForm, AnOnlineSoftmaxIsThePlainOne) {
 }
 
 TEST_F(NormalForm, OneFactorOrIndexOfASoftmaxIsCaught) {
-  for (const std::string implementation : {"online -DFAULT=1", "online -DFAULT=2", "branching -DFAULT=3"})
+  for (const std::string implementation : {"online -DFAULT=1", "online -DFAULT=2"})
     expectCaught("softmax.cu", "--grid 1 --block 1 --arg n=70 --impl-kernel " + implementation, "out[");
+  EXPECT_THAT(against("softmax.cu", "--grid 1 --block 1 --arg n=4 --impl-kernel branching -DFAULT=3"),
+              HasSubstr("the outputs differ: `out["));
 }
 
 TEST_F(NormalForm, FusedAttentionIsAttention) {

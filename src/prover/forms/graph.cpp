@@ -40,7 +40,12 @@ NodeId Graph::make(Kind kind, Format format, NodeId left, NodeId right) {
   if ((kind == Kind::Add || kind == Kind::Multiply) && left > right) std::swap(left, right);
   const auto first = static_cast<uint32_t>(left);
   const auto detail = static_cast<uint32_t>(right);
-  if (knownIds_.size() > tuning::maxSharedNodes) return append(kind, format, first, detail);
+  if (knownIds_.size() > tuning::maxSharedNodes) {
+    // An input is converted again at each use, but in few ways.
+    NodeId source = left;
+    while (kind == Kind::Round && !isLeaf(source) && at(source).kind == Kind::Round) source = at(source).left();
+    if (kind != Kind::Round || !isLeaf(source)) return append(kind, format, first, detail);
+  }
   const uint64_t head = (static_cast<uint64_t>(kind) << 3U) | static_cast<uint64_t>(format);
   const uint32_t index = known_.intern((((head << Node::idBits) | first) << Node::idBits) | detail);
   if (index == knownIds_.size()) knownIds_.push_back(append(kind, format, first, detail));

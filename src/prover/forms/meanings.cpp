@@ -145,9 +145,12 @@ std::optional<Polynomial> Normalizer::asRescaling(NodeId condition, Meaning& whe
     add(collector, number, sign);
     return algebra_.exponential(algebra_.polynomial(collector.take()));
   };
-  const Summand ofHigher = exponentialOf(*find(test.right()), {});
-  const Polynomial common = algebra_.scaled(whenTrue.polynomial, ofHigher);
-  if (common != algebra_.scaled(whenFalse.polynomial, exponentialOf(*find(test.left()), {}))) return std::nullopt;
+  const auto unscaled = [&](const Meaning& arm, NodeId exponent) {
+    const Polynomial product = algebra_.scaled(arm.polynomial, exponentialOf(*find(exponent), {}));
+    return algebra_.polynomial(algebra_.multiplyOut(algebra_[product]));
+  };
+  const Polynomial common = unscaled(whenTrue, test.right());
+  if (common != unscaled(whenFalse, test.left())) return std::nullopt;
   Meaning greatest{algebra_.greatest(lower, higher)};
   return algebra_.scaled(common, exponentialOf(greatest, {.coefficient = Coefficient::MinusOne}));
 }

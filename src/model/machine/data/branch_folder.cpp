@@ -289,6 +289,8 @@ bool foldBranch(const MachinePart& core, MemoryModel& memoryModel, Thread& threa
   const Value right = compares ? core.read(thread, instruction.b) : Value::of(0);
   // A question about an argument is better split on: all threads ask it, and addresses and loops depend on the answer.
   const auto isData = [&](Value value) {
+    // A normal form knows nothing of the path, so there a float argument is better folded too.
+    if (value.isTerm() && settings.defersFloats && instruction.type.kind == Type::Kind::Float) return true;
     return value.isTerm() && core.prover_.mentionsElement(core.state_.path, value.term(), 1);
   };
   if (!isData(left) && !isData(right)) return false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "model/ir/output_test.h"
 #include "model/machine/data/deferred_maths.h"
@@ -24,7 +25,8 @@ std::optional<Value> SymbolicMaths::apply(Thread& thread, const Instruction& cal
   }
   if (!hasTerm) return std::nullopt;
   if (settings_.defersFloats) {
-    std::vector<Value> values(arguments.size());
+    boost::container::small_vector<Value, 4> held(arguments.size());
+    const std::span<Value> values(held.data(), held.size());
     for (size_t i = 0; i < values.size(); ++i) values[i] = valueOf(i);
     if (!testsOutput) return deferCall(*this, call, values);
     proveOutputsEqual(*this, call, values);
