@@ -98,6 +98,10 @@ std::vector<OpenArgument> openArgumentsAmong(const std::vector<proof::Narrowing>
   return open;
 }
 
+bool isOfProof(const std::pair<const Strategy* const, Knowledge::Progress>& entry) {
+  return entry.first->method == Method::Proof;
+}
+
 bool hasRace(const Result& result) {
   const auto isRace = [](const Violation& violation) { return violation.kind == ViolationKind::DataRace; };
   return std::ranges::any_of(result.violations, isRace) ||
@@ -197,16 +201,40 @@ class Check {
   // A compiler may fuse a product with an addition or not, and a program must be right in both cases. If fusing has
   // changed no value in any execution, the searches so far stand for both. The proof always covers both.
   Result decideFused(Result unfused) {
-    const auto isOfProof = [](const auto& entry) { return entry.first->method == Method::Proof; };
     const auto proof = std::ranges::find_if(known_.progress, isOfProof);
     if (proof != known_.progress.end() && proof->first->name == unfused.strategy) return unfused;
     if (ranks_ != nullptr && std::exchange(ranks_, nullptr)->rank() != 0) return unfused;
-    std::erase_if(known_.progress, std::not_fn(isOfProof));
     fuses_ = true;
-    Result fused = decide();
-    if (fused.verdict == Verdict::Unknown) fused.reason += " (with products fused into additions)";
+    Result fused = decideApproximated();
     for (const BufferNeed& need : unfused.needs) addNeed(fused.needs, need);
     return fused;
+  }
+
+  // A device's maths functions may be off in their last bits, but it is not known where. So a violation that needs an
+  // error there is not known to be real.
+  Result decideApproximated() {
+    const auto isDoubtful = [](const model::Native& native) { return native.doubtfulBits != 0; };
+    if (std::ranges::none_of(program_.natives, isDoubtful)) return decideAgain();
+    approximates_ = true;
+    Artifacts* const artifacts = std::exchange(artifacts_, nullptr);
+    Result approximated = decideAgain();
+    artifacts_ = artifacts;
+    approximates_ = false;
+    if (approximated.verdict != Verdict::Violation) return approximated;
+    failing_.reset();
+    Result exact = decideAgain();
+    if (exact.verdict != Verdict::Verified) return exact;
+    exact.verdict = Verdict::Unknown;
+    exact.reason =
+        describe(approximated.violations.front(), "if the device's maths functions differ in their last bits");
+    return exact;
+  }
+
+  Result decideAgain() {
+    std::erase_if(known_.progress, std::not_fn(isOfProof));
+    Result result = decide();
+    if (result.verdict == Verdict::Unknown) result.reason += " (with products fused into additions)";
+    return result;
   }
 
   // None if no turn settles anything, or a limit of the user's comes first.
@@ -483,6 +511,7 @@ class Check {
   Outcome search(Settings settings, Effort effort, Ranks* ranks = nullptr,
                  std::function<std::optional<Effort>()> extend = {}) {
     settings.fuses |= fuses_;
+    settings.approximates = approximates_;
     Options options = budget_.remaining();
     if (effort.states != Effort::unlimited)
       options.maxStates = std::min(effort.states, options.maxStates.value_or(UINT64_MAX));
@@ -537,6 +566,7 @@ class Check {
   std::string limit_;   // of the user's, once one is reached
   std::string advice_;  // why the proof has failed, and with which ranges it would not
   bool fuses_ = false;  // in all further searches
+  bool approximates_ = false;
   Statistics spent_;
   Knowledge known_{program_.rules, options_};
   std::set<proof::Inputs> witnesses_;  // that have been run

@@ -36,3 +36,8 @@ expect_unknown(hardware/pinned_counter.cu "not atomic over PCIe")
 expect_unknown(progress/waits_on_full_device.cu "a launch that fills the device" -arch=sm_50)
 expect_unknown(hardware/stack_beside_other_limit.cu "stack of 1 KiB")
 expect_unknown(progress/waits_for_partial_group.sim "a launch that fills the device")
+foreach(relation EQUAL_TO_HOST EQUAL_TO_FAST)
+  add_test(NAME defaults/contraction/last_bits_${relation} COMMAND verify ${contraction}/last_bits.cu -D${relation})
+  set_tests_properties(defaults/contraction/last_bits_${relation} PROPERTIES
+    PASS_REGULAR_EXPRESSION "unknown: .*differ in their last bits")
+endforeach()

@@ -162,7 +162,9 @@ void BlockRunner::callNative(const Instruction& instruction) {
   PureCall pure({arguments.data(), inputs.size()}, [](const std::string&) { return Declined(); });
   for (const Lane lane : group_.lanes) {
     for (size_t i = 0; i < inputs.size(); ++i) arguments[i] = columns[i][lane];
-    out[lane] = native.run(pure) & instruction.type.mask();
+    const uint64_t result = native.run(pure) & instruction.type.mask();
+    effects_->dependsOnFusing |= native.errorIn(result) != 0;
+    out[lane] = launch_->approximates ? result ^ native.errorIn(result) : result;
   }
 }
 

@@ -32,6 +32,7 @@ struct Launch {
   Allowances allow;
   bool checksOverflow = false;
   bool fuses = false;                // as in Settings
+  bool approximates = false;         // likewise
   bool isExactAboutAtomics = false;  // as in SearchPolicy
   bool allowsLongTurns = false;      // likewise
   bool stopsAtGridBarriers = false;  // and does not decline them

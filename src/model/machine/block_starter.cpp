@@ -52,6 +52,7 @@ void BlockStarter::startBlocks(Task& task) {
   lanes::Launch launch{code_,    state_,          task,
                        monitor_, settings_.allow, settings_.isChecked(ViolationKind::IntegerOverflow)};
   launch.fuses = settings_.fuses;
+  launch.approximates = settings_.approximates;
   launch.isExactAboutAtomics = policy_.isExactAboutAtomics();
   launch.allowsLongTurns = policy_.allowsLongTurns() && !settings_.tracing;
   launch.marks = settings_.marks;

@@ -48,6 +48,7 @@ struct Settings {
   bool keepsRandomTerms = false;  // with opaque data, so that intervals can bound what is computed from them
   bool limitsResidency = false;   // to what the device holds, in every launch
   bool fuses = false;             // every product that a compiler may fuse with an addition; otherwise none
+  bool approximates = false;      // on a device, with Native::errorIn; a violation found so may be no real one
   Entropy entropy = Entropy::Sequences;
   Sample sample;
   HighWaterMarks* marks = nullptr;             // if anyone asks how long buffers must be
@@ -99,7 +100,7 @@ struct MachineRecord {
   bool blurredInputs = false;
   bool skippedAssumptions = false;  // or has met assumptions or goals with values that may be impossible
   bool approximatedMaths = false;
-  bool dependsOnFusing = false;  // Settings::fuses may have changed a value
+  bool dependsOnFusing = false;  // Settings::fuses or Settings::approximates may have changed a value
 };
 
 inline constexpr char approximationMark = '~';  // begins the name of a variable that is no input, but such a result

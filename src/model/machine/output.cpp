@@ -182,7 +182,10 @@ void Output::callNative(Thread& thread, const Instruction& instruction) {
     nativeArguments_.push_back(evaluator_.concrete(value, "a library call"));
   }
   NativeAccess access(*this, thread, nativeArguments_);
-  finish(thread, Value::of(native.run(access) & instruction.type.mask()));
+  const uint64_t result = native.run(access) & instruction.type.mask();
+  const uint64_t error = thread.block->task->shape().onDevice ? native.errorIn(result) : 0;
+  record_.dependsOnFusing |= error != 0;
+  finish(thread, Value::of(settings_.approximates ? result ^ error : result));
 }
 
 }  // namespace turnstile::model

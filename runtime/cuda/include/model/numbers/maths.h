@@ -1,4 +1,4 @@
-// The floating-point functions that CUDA adds to the C library. The fast, approximate ones are computed exactly.
+// The floating-point functions that CUDA adds to the C library.
 #pragma once
 
 #include "../vectors.h"
@@ -95,18 +95,24 @@ __TURNSTILE_EXTRA void sincos(float x, float* sine, float* cosine) { *sine = sin
 
 // glibc declares these names too, for its own use.
 extern "C" {
-__TURNSTILE_ANYWHERE float __expf(float x) noexcept { return expf(x); }
-__TURNSTILE_ANYWHERE float __exp10f(float x) noexcept { return powf(10, x); }
-__TURNSTILE_ANYWHERE float __logf(float x) noexcept { return logf(x); }
-__TURNSTILE_ANYWHERE float __log2f(float x) noexcept { return log2f(x); }
-__TURNSTILE_ANYWHERE float __log10f(float x) noexcept { return log10f(x); }
-__TURNSTILE_ANYWHERE float __sinf(float x) noexcept { return sinf(x); }
-__TURNSTILE_ANYWHERE float __cosf(float x) noexcept { return cosf(x); }
-__TURNSTILE_ANYWHERE float __tanf(float x) noexcept { return tanf(x); }
-__TURNSTILE_ANYWHERE float __tanhf(float x) noexcept { return tanhf(x); }
+#define __TURNSTILE_FAST(name)                                                \
+  __host__ __device__ __attribute__((const)) float __nv_fast_##name(float x); \
+  __TURNSTILE_ANYWHERE float __##name(float x) noexcept { return __nv_fast_##name(x); }
+__TURNSTILE_FAST(expf)
+__TURNSTILE_FAST(exp10f)
+__TURNSTILE_FAST(logf)
+__TURNSTILE_FAST(log2f)
+__TURNSTILE_FAST(log10f)
+__TURNSTILE_FAST(sinf)
+__TURNSTILE_FAST(cosf)
+__TURNSTILE_FAST(tanf)
+__TURNSTILE_FAST(tanhf)
+#undef __TURNSTILE_FAST
 // By way of the logarithm, as on a device: a negative base gives NaN.
-__TURNSTILE_ANYWHERE float __powf(float x, float y) noexcept { return exp2(y * log2(double(x))); }
-__TURNSTILE_ANYWHERE void __sincosf(float x, float* sine, float* cosine) noexcept { sincos(x, sine, cosine); }
+__TURNSTILE_ANYWHERE float __powf(float x, float y) noexcept { return exp2(y * double(__log2f(x))); }
+__TURNSTILE_ANYWHERE void __sincosf(float x, float* sine, float* cosine) noexcept {
+  *sine = __sinf(x), *cosine = __cosf(x);
+}
 
 #define __TURNSTILE_CLASSES(Real, f)                                                      \
   __TURNSTILE_ANYWHERE int __isnan##f(Real x) noexcept { return x != x; }                 \
