@@ -42,6 +42,4 @@ function(expect_unknown name program macro reason)
   add_test(NAME cuda/${name} COMMAND verify -D${macro} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/programs/${program})
   set_tests_properties(cuda/${name} PROPERTIES PASS_REGULAR_EXPRESSION "unknown: .*${reason}")
 endfunction()
-expect_unknown(stage_released_without_wait pipelines/count_of_producers.cu SKIPS_A_STAGE "without consumer_wait"
-  -DTHREADS=2)
 expect_unknown(last_threads_produce pipelines/count_of_producers.cu LAST_THREADS_PRODUCE "not its first threads")

@@ -22,3 +22,8 @@ add_test(NAME hopper/maps_in_comparison WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE
   COMMAND verify compare --spec alone.cu --impl alone.cu --impl-define SIGN=- --grid 1 --block 32
   --arg "in=tensor(f32,32x8,32x8)" --arg "maps.out=tensor(f32,32x8,32x8)")
 set_tests_properties(hopper/maps_in_comparison PROPERTIES PASS_REGULAR_EXPRESSION "error: assertion: .*maps.out.tensor")
+
+set(stage "`storage.stages.1..values.1..3.`")
+expect_answer(stage_in_dynamic_memory_is_named ${stage} programs/members_of_storage.cu)
+expect_answer(stage_in_static_memory_is_named ${stage} programs/members_of_storage.cu -DSTATIC)
+expect_answer(barrier_in_structure_is_named "deadlock.*`storage.full.1.`" programs/members_of_storage.cu -DNO_COPY)

@@ -19,6 +19,7 @@ turnstile_llvm_library(llvm
     lowering/kernel_signature.cpp
     lowering/memory_lowering.cpp
     lowering/module_lowering.cpp
+    lowering/shared_members.cpp
     lowering/source_types.cpp
     modules.cpp
     passes/alignment.cpp

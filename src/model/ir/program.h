@@ -64,6 +64,15 @@ struct SourceScalar {
   friend bool operator==(const SourceScalar&, const SourceScalar&) = default;
 };
 
+// A variable or a member of it, which may be an array and have members of its own.
+struct Member {
+  std::string name;  // with its dot, or empty for a base class
+  uint32_t offset = 0;
+  uint32_t elementBytes = 0;
+  std::vector<uint32_t> extents;
+  std::vector<Member> members;  // of an element
+};
+
 // How reports name the bytes of an object: `tile[2][3]`.
 struct Variable {
   std::string name;  // if empty, the object is named by where it was allocated
@@ -91,6 +100,7 @@ struct Variable {
   std::optional<GlobalId> count;  // but only to the number of elements that the program has stored there, in 64 bits
 
   std::vector<SourceScalar> scalars;  // of an element, by offset; none if its type is unknown
+  std::optional<Member> layout;       // of a large structure in shared memory
   bool isOfRuntime = false;           // the user has not declared it, so reports leave its accesses out
 
   [[nodiscard]] bool hasNoEnd() const { return standsForLarger && !count; }

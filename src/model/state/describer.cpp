@@ -4,13 +4,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace turnstile::model {
 namespace {
 
 constexpr size_t maxRunsNamed = 6;
 constexpr size_t maxLocations = 16;
-constexpr int64_t largestElementNamedWhole = 256;
+
+bool holds(const Member& member, int64_t offset) {
+  const int64_t bytes = std::reduce(member.extents.begin(), member.extents.end(), int64_t{member.elementBytes},
+                                    std::multiplies<int64_t>());
+  return offset >= member.offset && offset - member.offset < bytes;
+}
+
+std::string pathTo(const Member& member, int64_t offset) {
+  std::string subscripts;
+  int64_t index = (offset - member.offset) / member.elementBytes;
+  for (size_t i = member.extents.size(); i-- > 0; index /= member.extents[i])
+    subscripts.insert(0, fmt::format("[{}]", index % member.extents[i]));
+  const int64_t within = (offset - member.offset) % member.elementBytes;
+  // An empty member has a byte that it shares with a later one.
+  const auto inner = std::find_if(member.members.rbegin(), member.members.rend(),
+                                  [&](const Member& each) { return holds(each, within); });
+  return member.name + subscripts + (inner == member.members.rend() ? "" : pathTo(*inner, within));
+}
 
 std::string coordinates(uint32_t index, const Extents& extents) {
   if (extents[1] == 1 && extents[2] == 1) return std::to_string(index);
@@ -144,6 +162,7 @@ std::string Describer::object(const Object& object, bool withOrigin) const {
 
 std::string Describer::element(const Object& object, int64_t offset, bool withOrigin) const {
   const Variable& variable = variableOf(object);
+  if (variable.layout && holds(*variable.layout, offset)) return "`" + pathTo(*variable.layout, offset) + "`";
   const int64_t size = variable.elementBytes;
   if (size == 0) {
     const bool isWhole = offset == 0 && !variable.name.empty();
@@ -158,11 +177,7 @@ std::string Describer::element(const Object& object, int64_t offset, bool withOr
     subscripts.insert(0, fmt::format("[{}]", index % extent));
     index /= extent;
   }
-  // One structure often holds all the stages and barriers of a pipeline.
-  const std::string part = size > largestElementNamedWhole && offset > 0 && offset % size != 0
-                               ? fmt::format("byte {} of ", offset % size)
-                               : "";
-  return fmt::format("{}`{}[{}]{}`{}", part, variable.name, index, subscripts, withOrigin ? originOf(object) : "");
+  return fmt::format("`{}[{}]{}`{}", variable.name, index, subscripts, withOrigin ? originOf(object) : "");
 }
 
 // The name of the first pointer to an allocation need not be in scope where it is used.

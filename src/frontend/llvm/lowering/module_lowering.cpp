@@ -11,6 +11,7 @@
 #include "frontend/llvm/analysis/clock_flow.h"
 #include "frontend/llvm/lowering/function_lowering.h"
 #include "frontend/llvm/lowering/kernel_signature.h"
+#include "frontend/llvm/lowering/shared_members.h"
 #include "frontend/llvm/lowering/source_types.h"
 #include "frontend/llvm/passes/flattening.h"
 #include "frontend/llvm/passes/passes.h"
@@ -90,13 +91,10 @@ std::string sourceNameOf(const llvm::Function& function) {
   return llvm::demangle(function.getName());
 }
 
-model::Variable describeVariable(const llvm::DIVariable* variable, Space space) {
-  model::Variable description{.space = space};
-  if (variable == nullptr) return description;
-  description.name = variable->getName();
+std::vector<uint32_t> extentsOf(const llvm::DIType* type) {
   std::vector<uint32_t> extents;
-  const llvm::DIType* type = underlying(variable->getType());
-  for (; type != nullptr && type->getTag() == llvm::dwarf::DW_TAG_array_type && !type->isVector();
+  for (type = underlying(type);
+       type != nullptr && type->getTag() == llvm::dwarf::DW_TAG_array_type && !type->isVector();
        type = underlying(llvm::cast<llvm::DICompositeType>(type)->getBaseType())) {
     for (const llvm::DINode* range : llvm::cast<llvm::DICompositeType>(type)->getElements()) {
       const auto* count =
@@ -104,8 +102,17 @@ model::Variable describeVariable(const llvm::DIVariable* variable, Space space) 
       extents.push_back(count != nullptr ? static_cast<uint32_t>(count->getZExtValue()) : 0);
     }
   }
-  if (extents.empty() || type == nullptr) return description;
-  description.elementBytes = static_cast<uint32_t>(type->getSizeInBits() / 8);
+  return extents;
+}
+
+model::Variable describeVariable(const llvm::DIVariable* variable, Space space) {
+  model::Variable description{.space = space};
+  if (variable == nullptr) return description;
+  description.name = variable->getName();
+  if (space == Space::Shared) description.layout = layoutOf(*variable);
+  const std::vector<uint32_t> extents = extentsOf(variable->getType());
+  if (extents.empty()) return description;
+  description.elementBytes = bytesOf(elementTypeOf(variable->getType()));
   if (!llvm::is_contained(llvm::drop_begin(extents), 0))
     description.innerExtents.assign(extents.begin() + 1, extents.end());
   return description;
@@ -125,6 +132,9 @@ ModuleLowering::ModuleLowering(ProgramLowering& lowering, llvm::Module& module, 
       side_(side),
       hostSpace_(hostSpace),
       preparation_([this](const llvm::Function& function) { return !isUsersFunction(function); }) {
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.isDeclaration() && variable.getAddressSpace() == sharedSpace) dynamicLayouts_[&variable];
+  }
   lowering.seedsFromClock() |=
       followClocks(module, [this](const llvm::Function& each) { return isUsersFunction(each); });
   if (const llvm::GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations")) {
@@ -172,7 +182,9 @@ std::optional<ptx::RuntimeFunction> ModuleLowering::runtimeFunction(const std::s
 
 Operand ModuleLowering::sharedAddress(Emitter& out, llvm::GlobalVariable& variable) {
   if (!variable.isDeclaration()) return out.sharedAddress(global(variable));
-  return out.dynamicSharedAddress(out.program().variable(describeDynamicShared(variable)));
+  model::Variable description = describeDynamicShared(variable);
+  description.layout = dynamicLayouts_[&variable];
+  return out.dynamicSharedAddress(out.program().variable(std::move(description)));
 }
 
 bool ModuleLowering::isReached(const llvm::Function& function, Side side) const {
@@ -187,11 +199,15 @@ void ModuleLowering::lowerQueued() {
   const auto prepare = [this](llvm::Function& function) {
     nameAllocations(*this, function);
     if (side_ == Side::Device) noteAccessPointers(*this, function);
+    for (auto& [array, layout] : dynamicLayouts_) {
+      if (!layout) layout = layoutOfDynamicShared(*array, function);
+    }
     if (!function.isDeclaration()) preparation_.prepare(function);
   };
   Flattening flattening([this](const llvm::Function& function) { return isUsersFunction(function); }, prepare);
   for (; !queue_.empty(); queue_.pop_front()) {
     const auto [function, side] = queue_.front();
+    for (auto& [array, layout] : dynamicLayouts_) layout.reset();
     prepare(*function);
     if (side == Side::Device) flattening.flattenIfDeep(*function);
     FunctionLowering(*this, *function, side, functions_.at({function, side})).lower();

@@ -97,10 +97,12 @@ class ModuleLowering {
   std::map<model::Space, std::vector<llvm::GlobalVariable*>> usersVariables_;
   std::map<const llvm::DIFile*, std::optional<model::FileId>> files_;
   std::map<const llvm::DILocation*, uint32_t> inlinedCalls_;
+  std::map<llvm::GlobalVariable*, std::optional<model::Member>> dynamicLayouts_;  // as the present function sees them
 };
 
 // As the source spells them.
 std::string sourceNameOf(const llvm::Function& function);
+std::vector<uint32_t> extentsOf(const llvm::DIType* type);  // none unless it is an array
 model::Variable describeVariable(const llvm::DIVariable* variable, model::Space space);
 model::Variable describeVariable(const llvm::GlobalVariable& variable, model::Space space);
 
