@@ -1,6 +1,6 @@
 // expect: api-misuse
 // args: --grid 1 --block 1
-// Each phase of an mbarrier must be waited for before an arrival in the next.
+// Each phase of an mbarrier must be waited for before the next ends.
 #include "pipeline.h"
 
 __global__ void twice() {

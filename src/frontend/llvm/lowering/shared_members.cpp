@@ -85,8 +85,7 @@ std::optional<model::Member> layoutOfDynamicShared(llvm::GlobalVariable& array, 
       auto* holder = dyn_cast<llvm::AllocaInst>(store->getPointerOperand()->stripPointerCasts());
       if (holder == nullptr) continue;
       if (std::optional<model::Member> layout = layoutBehind(*holder)) return layout;
-      llvm::append_range(starts,
-                         llvm::make_filter_range(store->getPointerOperand()->users(), llvm::IsaPred<llvm::LoadInst>));
+      llvm::copy_if(store->getPointerOperand()->users(), std::back_inserter(starts), llvm::IsaPred<llvm::LoadInst>);
     }
   }
   return std::nullopt;

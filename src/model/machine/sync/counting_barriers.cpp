@@ -123,15 +123,6 @@ void CountingBarriers::count(const Operation& operation, uint32_t expected, Coun
         fmt::format("{} makes arrival {} in phase {} of {}, which expects only {}", describer_.thread(thread.id),
                     uint64_t{word.arrived} + weight, barrier.phase, nameOf(counter), expected));
   }
-  if (std::exchange(barrier.lacksWait, false) && settings_.isChecked(ViolationKind::ApiMisuse)) {
-    listener_.violated({ViolationKind::ApiMisuse,
-                        fmt::format("{} arrives in phase {} of {}, but no thread has waited for the phase before",
-                                    describer_.thread(thread.id), barrier.phase, nameOf(counter)),
-                        {describer_.locate(thread, "")},
-                        state_.path,
-                        true,
-                        true});
-  }
   if (arrival == Arrival::Dropping) {
     word.expected = expected -= weight;
   } else {
@@ -170,6 +161,17 @@ void CountingBarriers::endPhase(const Operation& operation) {
     if (straggler == Monitor::Straggler::Expectation)
       noteUnfixedPhase(thread, counter, "a phase may end before it is told to wait for a copy or its bytes");
     monitor_.on(event::PhaseEnded{counter});
+  }
+  // The ISA asks for the wait before the first arrival already. But a parity is lost only now, and a cluster's
+  // pipelines do arrive earlier at the barriers of their other blocks.
+  if (barrier.lacksWait && settings_.isChecked(ViolationKind::ApiMisuse)) {
+    listener_.violated({ViolationKind::ApiMisuse,
+                        fmt::format("{} ends phase {} of {}, but no thread has waited for the phase before",
+                                    describer_.thread(thread.id), barrier.phase, nameOf(counter)),
+                        {describer_.locate(thread, "")},
+                        state_.path,
+                        true,
+                        true});
   }
   state_.spuriousFailures.timeouts = 0;
   barrier.expectedBytes = barrier.receivedBytes = 0;
@@ -277,10 +279,12 @@ std::string CountingBarriers::describeWait(const Thread& thread) const {
   const Counter word = Counter::of(bits);
   const bool isNumbered = barrier.isObject && barrier.phase != UINT8_MAX;
   const bool hasBytes = barrier.expectedBytes != 0 || barrier.receivedBytes != 0;
-  return fmt::format("{} of {}, with parity {}, has {} of {} arrivals{}",
-                     isNumbered ? fmt::format("phase {}", barrier.phase) : "the phase", nameOf(counter),
-                     word.parity ? 1 : 0, word.arrived, word.expected,
-                     hasBytes ? fmt::format(", expects {} bytes and has received {}", barrier.expectedBytes, barrier.receivedBytes) : "");
+  return fmt::format(
+      "{} of {}, with parity {}, has {} of {} arrivals{}",
+      isNumbered ? fmt::format("phase {}", barrier.phase) : "the phase", nameOf(counter), word.parity ? 1 : 0,
+      word.arrived, word.expected,
+      hasBytes ? fmt::format(", expects {} bytes and has received {}", barrier.expectedBytes, barrier.receivedBytes)
+               : "");
 }
 
 }  // namespace turnstile::model
