@@ -39,7 +39,7 @@ class Reexecution : model::Listener, public model::Director {
   void addChoice(const model::Thread& thread, uint32_t outcome);
   // What happens meanwhile is no part of the execution.
   void setAside(bool isAside) { isAside_ = isAside; }
-  [[nodiscard]] bool isExperimenting() const { return hangs_.isExperimenting(); }
+  [[nodiscard]] bool isExperimenting() const override { return hangs_.isExperimenting(); }
   void recordTimeline();
   model::Timeline timeline();
 

@@ -22,6 +22,8 @@ class Director {
   // Precedes each instruction that can concern others, in a thread that is alone too, and each that is watched.
   virtual void executes(const Thread& /*thread*/) {}
   [[nodiscard]] virtual std::vector<InstructionId> watched() const { return {}; }
+  // Whether it has made up the state, so that no library call may act on it.
+  [[nodiscard]] virtual bool isExperimenting() const { return false; }
   virtual void executed() {}  // follows each access that does not fail
 
   // If it makes the choices, none keeps the thread waiting. Otherwise it is told what the search has chosen.

@@ -173,6 +173,8 @@ void Output::callNative(Thread& thread, const Instruction& instruction) {
   }
   if (const std::optional<Value> result = native.pure ? maths_.apply(thread, instruction) : std::nullopt)
     return finish(thread, *result);
+  if (!native.pure && settings_.director != nullptr && settings_.director->isExperimenting())
+    return finish(thread, Value::of(0));
   nativeArguments_.clear();
   for (const TypedOperand& argument : arguments) {
     const Value value = read(thread, argument.operand);
