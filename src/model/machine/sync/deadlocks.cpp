@@ -91,7 +91,8 @@ void Deadlocks::concludeCycle() {
   std::vector<const Thread*> threads;
   bool isCutShort = false;
   state_.forEachThread([&](Thread& thread) {
-    isCutShort |= thread.status == Status::Stopped;
+    // A lane would not wait for ever for the active mask. The execution in which it goes on alone shows what follows.
+    isCutShort |= thread.status == Status::Stopped || (thread.status == Status::AtWarp && warps_.isFreeToSplit(thread));
     if (thread.status != Status::Done) threads.push_back(&thread);
   });
   if (isCutShort && state_.lockHolder == nullptr) return;

@@ -16,6 +16,7 @@ uint32_t iterationOf(const Thread& thread, const Iteration& loop) {
 }
 
 bool canStillMove(const Thread& lane) { return lane.status <= Status::Deciding; }
+bool isPaused(const Thread& lane) { return lane.status == Status::Paused || lane.status == Status::Preempted; }
 
 }  // namespace
 
@@ -74,13 +75,17 @@ void Warps::execute(Thread& thread, const Instruction& instruction) {
   scheduler_.block(thread, Status::AtWarp);
 }
 
+bool Warps::isFreeToSplit(const Thread& lane) const {
+  return current(lane).as<WarpOperation>() == WarpOperation::ActiveMask && !settings_.allow.warpLockstep;
+}
+
 // Any of the lanes that could have come together may have. The two extremes are tried.
 void Warps::giveActiveMask(Thread& thread) {
   const std::vector<Thread*> group = lanesWith(thread);
   uint64_t mask = 0;
   for (const Thread* lane : group) mask |= uint64_t{1} << laneOf(*lane);
-  const bool maySplit = current(thread).as<WarpOperation>() == WarpOperation::ActiveMask && group.size() > 1 &&
-                        !settings_.allow.warpLockstep;
+  const bool mayWait = std::ranges::any_of(warpOf(thread), isPaused);
+  const bool maySplit = isFreeToSplit(thread) && (group.size() > 1 || mayWait);
   const std::optional<uint32_t> splits = maySplit ? scheduler_.chooseLastingly(thread, thread.pc, 2) : 0;
   if (!splits) return;
   if (maySplit) {
@@ -89,6 +94,7 @@ void Warps::giveActiveMask(Thread& thread) {
         "each call for the active mask always gives all lanes that can converge, or always each lane alone");
   }
   thread.gathered = false;
+  if (maySplit && mayWait && *splits == 0) return scheduler_.block(thread, Status::AtWarp);
   for (Thread* lane : group) {
     finish(*lane, Value::of(*splits != 0 ? uint64_t{1} << laneOf(*lane) : mask));
     scheduler_.wake(*lane);
@@ -112,13 +118,14 @@ void Warps::settle(Block& block) {
   }
 }
 
+// A lane that goes on alone must not wait for the others, or their operations would always come before its own.
 void Warps::leavePausedLanes(std::span<Thread> lanes) {
-  const auto isComing = [](const Thread& lane) {
-    return canStillMove(lane) && lane.status != Status::Paused && lane.status != Status::Preempted;
-  };
-  if (std::ranges::any_of(lanes, isComing)) return;
+  if (std::ranges::any_of(lanes, [](const Thread& lane) { return canStillMove(lane) && !isPaused(lane); })) return;
   const auto waiting = std::ranges::find_if(lanes, [&](const Thread& lane) {
-    return lane.status == Status::AtWarp && current(lane).as<WarpOperation>() == WarpOperation::ArrivedMask;
+    if (lane.status != Status::AtWarp) return false;
+    if (!isFreeToSplit(lane)) return current(lane).as<WarpOperation>() == WarpOperation::ArrivedMask;
+    const auto splits = state_.lastingChoices.find(lane.pc);
+    return splits == state_.lastingChoices.end() || splits->second != 0;
   });
   if (waiting == lanes.end()) return;
   waiting->gathered = true;

@@ -20,6 +20,8 @@ class Warps : MachinePart {
   // In lockstep, lanes gather before each shared access, branch and backward jump. Only those that meet there are
   // ordered, since a compiler may run the sides of a branch in either order.
   bool waitsForLockstep(Thread& thread) { return settings_.allow.warpLockstep && gathers(thread); }
+  // Whether a lane that is at a warp operation need not wait for any other.
+  [[nodiscard]] bool isFreeToSplit(const Thread& lane) const;
   [[nodiscard]] std::span<Thread> warpOf(Thread& thread) const;
 
  private:
