@@ -23,7 +23,9 @@ bool isQuiet(const model::Program& program, const Instruction& instruction) {
           instruction.a.isConstant() ? model::functionOf(program.constants[instruction.a.index()].bits) : std::nullopt;
       return callee && raw(*callee) < program.functions.size() && program.functions[raw(*callee)].restricted.empty();
     }
-    case Op::CallNative: return program.natives[instruction.x].pure && !program.natives[instruction.x].isContraction;
+    case Op::CallNative:
+      return program.natives[instruction.x].pure && !program.natives[instruction.x].isContraction &&
+             program.natives[instruction.x].doubtfulBits == 0;
     case Op::Locate: return instruction.as<model::Coordinate>() <= model::Coordinate::Rank;
     case Op::Return:
     case Op::CheckIndex:
