@@ -152,8 +152,8 @@ TEST_F(Verify, TestAcceptsVerifiedAmongTheKinds) {
   write("tests/holds.cvl", line + "int main() { $assert(1); }");
   write("tests/fails.cvl", line + "int main() { $assert(0); }");
   write("tests/hangs.cvl", line + "int main() { $when (0); }");
-  EXPECT_THAT(verify("test tests").output,
-              AllOf(HasSubstr("hangs.cvl: expected verified|assertion, got deadlock"), HasSubstr("2 of 3 as expected")));
+  EXPECT_THAT(verify("test tests").output, AllOf(HasSubstr("hangs.cvl: expected verified|assertion, got deadlock"),
+                                                 HasSubstr("2 of 3 as expected")));
 }
 
 TEST_F(Verify, TestRefusesAMisspeltKind) {
