@@ -46,6 +46,7 @@ turnstile_library(explorer
     parallel/fingerprint.cpp
     parallel/ranks.cpp
     parallel/workers.cpp
+    portfolio.cpp
     races/access_history.cpp
     races/async_monitor.cpp
     races/async_order.cpp
@@ -73,6 +74,7 @@ turnstile_library(explorer
     reduction/stubborn_sets.cpp
     reduction/symmetry.cpp
     result_builder.cpp
+    searcher.cpp
     search/execution.cpp
     search/fork_limit.cpp
     search/move_cache.cpp
