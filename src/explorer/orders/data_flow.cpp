@@ -215,6 +215,8 @@ void DataFlow::test(const Thread& thread) {
   if (instruction.op == Op::CheckIndex && right.label.isFixed() &&
       arguments_.slots.isDecided(model::Comparison::Less, instruction.type, left, right))
     return;
+  // Where the thread now stands would not tell the outcome.
+  require(!instruction.hasTarget() || instruction.x != pc_ + 1, firstNotFixed().cause);
   const std::optional<InstructionId> place =
       context_.machine.state().alone ? std::optional(InstructionId{pc_}) : std::nullopt;
   require(arguments_.formulas.noteTest(instruction, inputs_, thread.pc != pc_ + 1, place), firstNotFixed().cause);

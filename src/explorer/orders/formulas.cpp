@@ -98,7 +98,8 @@ bool Formulas::noteTest(const Instruction& test, const Inputs& inputs, bool outc
                         std::optional<InstructionId> placeIfAlone) {
   const std::optional<Label> tested = apply(test, inputs);
   if (!tested || tested->kind != Kind::Element) return false;
-  const std::tuple key(tested->id, tested->shape, outcome);
+  // Of two branches on one comparison, one may jump if it holds and the other if it fails.
+  const std::tuple key(tested->id, tested->shape, outcome != test.flags.negated);
   auto known = tests_.find(key);
   if (known == tests_.end()) {
     // Each unit may be tested in a way of its own, and then a list for each would be quadratic.
