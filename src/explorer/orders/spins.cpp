@@ -40,11 +40,15 @@ class Spins::Ways {
   Outcomes tryValues(const Copy& read, uint32_t id) {
     const Era& era = context_.survey.eras[id];
     require(era.isSeries());
+    // Whether a compare-and-swap fails depends on the value, and what it acquires must not.
+    const Ordering ordering = Ordering::unpack(read.next().x);
+    require(ordering.acquires() == ordering.afterFailure().acquires() &&
+            ordering.isSequential == ordering.afterFailure().isSequential);
     Outcomes outcomes;
     for (uint32_t index = 0; index <= era.updates.size(); ++index) {
       Copy copy = read;
       LookAhead::give(copy, era.valueAt(index));
-      runOn(copy, {id, index, Ordering::unpack(read.next().x)});
+      runOn(copy, {id, index, ordering});
       if (copy.equals(read)) {
         require(outcomes.next.empty());
         outcomes.least = index + 1;
