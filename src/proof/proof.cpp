@@ -170,9 +170,22 @@ class Case {
     });
   }
 
+  // A huge subscript may be meant for a huge buffer, but only if an input is huge. So every value of a narrow range
+  // counts, and every grid that could be checked by itself.
   Term failureOf(const Obligation& obligation) {
     if (!obligation.isAboutSmallInputs) return obligation.failure;
-    return formulas_.both(obligation.failure, areInputsSmall(formulas_, run_, oracle_.completed(obligation.failure)));
+    constexpr uint64_t highestOfANarrowRange = 1 << 24;
+    const uint64_t mostBlocks = (uint64_t{1} << 30) / run_.log().coordinates.threadsInBlock();
+    Term failure = obligation.failure;
+    Oracle::Question open = oracle_.completed(failure);
+    for (const auto& [input, type] : run_.inputs()) {
+      const bool isOfGrid = formulas_.table().nameOf(input).starts_with("grid.");
+      if (!isOfGrid && formulas_.highestOf(input) > highestOfANarrowRange) continue;
+      if (open.variables.erase(input) != 0 && isOfGrid &&
+          formulas_.rangeOf(input, Signedness::Unsigned).low <= mostBlocks)
+        failure = formulas_.both(failure, formulas_.atMost(input, mostBlocks));
+    }
+    return formulas_.both(failure, areInputsSmall(formulas_, run_, open));
   }
 
   void advise(std::span<const Obligation> obligations) {
