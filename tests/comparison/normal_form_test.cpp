@@ -109,6 +109,14 @@ TEST_F(NormalForm, RootsAndLogarithmsKeepTheirDomains) {
       isProved);
 }
 
+TEST_F(NormalForm, OtherFunctionsKeepTheirDomains) {
+  const auto isNotProved = Not(HasSubstr("the two sides give equal outputs"));
+  EXPECT_THAT(formulas("*out = x > 0 ? pow(x, 2.2f) : 0;", "*out = (x > 0) * pow(x, 2.2f);"), isNotProved);
+  EXPECT_THAT(formulas("*out = fabs(x) <= 1 ? acos(x) : 0;", "*out = (fabs(x) <= 1) * acos(x);"), isNotProved);
+  EXPECT_THAT(formulas("*out = y != 0 ? fmod(x, y) : 0;", "*out = (y != 0) * fmod(x, y);"), isNotProved);
+  EXPECT_THAT(formulas("*out = acos(x) * (y + z);", "*out = y * acos(x) + z * acos(x);"), isProved);
+}
+
 TEST_F(NormalForm, AVarianceMayBeComputedInOnePass) {
   const std::string mean = "float m = 0, v = 0; for (int i = 0; i < 128; ++i) m += in[i] / 128;";
   EXPECT_THAT(formulas(mean + "for (int i = 0; i < 128; ++i) v += (in[i] - m) * (in[i] - m);"

@@ -33,9 +33,11 @@ std::string FormulaText::of(const Summand& summand) {
 std::string FormulaText::of(const Condition& condition) {
   const Atom atom = polynomials_[condition.atom];
   const bool isDivisor = condition.kind == Condition::Kind::IsNotZero;
-  isDivisor&& atom.kind != Atom::Kind::Sum ? write(condition.atom) : write(atom.polynomial());
+  const bool isApplication = atom.kind == Atom::Kind::Apply;
+  isApplication || (isDivisor && atom.kind != Atom::Kind::Sum) ? write(condition.atom) : write(atom.polynomial());
   const std::string subject = "`" + take() + "`";
   if (isDivisor) return "the divisor " + subject + " is zero";
+  if (isApplication) return "an argument of " + subject + " is out of range";
   return atom.kind == Atom::Kind::Log ? "the argument " + subject + " of a logarithm is not positive"
                                       : "the argument " + subject + " of a root is negative";
 }

@@ -6,6 +6,20 @@
 #include "prover/forms/tuning.h"
 
 namespace turnstile::prover::forms {
+namespace {
+
+// Whether the function may give a NaN or a pole's infinity for finite arguments of these signs.
+bool isPartial(std::string_view name, Signs first, Signs last) {
+  if (name == "pow" || name == "powi")
+    return first != positiveSign && ((first & negativeSign) != 0 || last != positiveSign);
+  if (name == "fmod" || name == "remainder") return (last & zeroSign) != 0;
+  constexpr auto others =
+      std::to_array<std::string_view>({"acos", "acosh", "asin", "atanh", "erfcinv", "erfinv", "lgamma", "logb",
+                                       "normcdfinv", "rcbrt", "tgamma", "y0", "y1"});
+  return std::ranges::count(others, name) != 0;
+}
+
+}  // namespace
 
 void Normalizer::add(Collector& collector, Meaning& meaning, const Summand& scale) {
   const std::span<const Summand> summands = algebra_[meaning.polynomial];
@@ -79,6 +93,9 @@ std::optional<Normalizer::Meaning> Normalizer::defineApplication(Node node) {
   }
   if (!missing_.empty()) return std::nullopt;
   const AtomId atom = algebra_.atom({Atom::Kind::Apply, algebra_.listOf(arguments), node.detail}, anySign);
+  const auto signsOf = [&](uint32_t argument) { return algebra_.signsOf(algebra_[Polynomial{argument}]); };
+  if (isPartial(graph_->function(node.detail).name, signsOf(arguments.front()), signsOf(arguments.back())))
+    domains.push_back(domains_.where(Condition::Kind::IsInDomain, std::array{atom}));
   return Meaning{algebra_.polynomial({Summand::of(atom)}), domains_.intersection(domains)};
 }
 
