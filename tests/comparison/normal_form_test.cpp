@@ -117,6 +117,18 @@ TEST_F(NormalForm, OtherFunctionsKeepTheirDomains) {
   EXPECT_THAT(formulas("*out = acos(x) * (y + z);", "*out = y * acos(x) + z * acos(x);"), isProved);
 }
 
+TEST_F(NormalForm, AComparisonMayMakeANumberOfAnUndefinedValue) {
+  const auto isNotProved = Not(HasSubstr("the two sides give equal outputs"));
+  EXPECT_THAT(formulas("float r = x / y; *out = isnan(r) ? 0 : r;", "*out = x / y;"), isNotProved);
+  EXPECT_THAT(formulas("float r = log(x); *out = isinf(r) ? -100 : r;", "*out = log(x);"), isNotProved);
+  EXPECT_THAT(formulas("*out = fmax(sqrt(x), 0.0f);", "*out = sqrt(x);"), isNotProved);
+  EXPECT_THAT(formulas("*out = fmin(x / y, 1.0f);", "float r = x / y; *out = r > 1 ? 1 : r;"), isNotProved);
+  EXPECT_THAT(formulas("*out = x / y > z;", "*out = !(x / y <= z);"), isNotProved);
+  EXPECT_THAT(formulas("*out = exp(x / a) / (exp(x / a) + exp(y / a));",
+                       "float m = fmax(x / a, y / a); *out = exp(x / a - m) / (exp(x / a - m) + exp(y / a - m));"),
+              isProved);
+}
+
 TEST_F(NormalForm, AVarianceMayBeComputedInOnePass) {
   const std::string mean = "float m = 0, v = 0; for (int i = 0; i < 128; ++i) m += in[i] / 128;";
   EXPECT_THAT(formulas(mean + "for (int i = 0; i < 128; ++i) v += (in[i] - m) * (in[i] - m);"

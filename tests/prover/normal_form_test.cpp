@@ -235,12 +235,15 @@ TEST(NormalForm, HasTheValueAndTheDomainOfItsFormula) {
 
 TEST(NormalForm, ProvesRewrittenFormulasAndNoneThatDiffer) {
   std::array<unsigned, 2> proved{};
+  unsigned declined = 0;  // rightly, since floats would compare a NaN
   for (unsigned seed = 0; seed < formulaCount; ++seed) {
     Formulas formulas(seed);
     const bool slips = seed % 2 != 0;
     const NodeId formula = formulas.any(3);
     const NodeId other = formulas.rewritten(formula, slips);
-    if (!Equality(formulas.graph, formulas.terms).decide({.nodes = {formula, other}}).isProved) continue;
+    const Equality::Answer answer = Equality(formulas.graph, formulas.terms).decide({.nodes = {formula, other}});
+    if (!slips && answer.reason.starts_with(" compares a value that is undefined")) ++declined;
+    if (!answer.isProved) continue;
     ++proved.at(slips ? 1 : 0);
     for (unsigned trial = 0; trial < inputsOfAFormula; ++trial) try {
         formulas.drawInputs();
@@ -249,7 +252,8 @@ TEST(NormalForm, ProvesRewrittenFormulasAndNoneThatDiffer) {
         continue;
       }
   }
-  EXPECT_GT(proved[0], formulaCount / 2 * 9 / 10);
+  EXPECT_GT(proved[0] + declined, formulaCount / 2 * 9 / 10);
+  EXPECT_LT(declined, proved[0]);
   EXPECT_LT(proved[1], formulaCount / 2 * 3 / 4);
 }
 

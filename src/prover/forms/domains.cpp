@@ -34,15 +34,20 @@ Domain Domains::intersection(std::span<const Domain> domains) {
 }
 
 Domain Domains::guarded(Domain domain, Polynomial guard, Domain ofChoice) {
-  std::vector<uint32_t> conditions;
-  std::ranges::set_difference(idsOf(domain), idsOf(ofChoice), std::back_inserter(conditions));
-  for (uint32_t& id : conditions) {
+  const auto under = [&](uint32_t id, Polynomial added) {
     Condition condition = conditions_[id];
     std::vector<uint32_t> guards;
-    std::ranges::set_union(polynomials_->list(condition.guards), std::array{static_cast<uint32_t>(guard)},
+    std::ranges::set_union(polynomials_->list(condition.guards), std::array{static_cast<uint32_t>(added)},
                            std::back_inserter(guards));
     condition.guards = polynomials_->listOf(guards);
-    id = conditions_.intern(condition);
+    return conditions_.intern(condition);
+  };
+  std::vector<uint32_t> conditions;
+  for (const uint32_t id : idsOf(domain)) {
+    // A comparison has put its conditions under the guard 1.
+    const uint32_t compared = under(id, polynomials_->polynomial({Summand{}}));
+    if (!std::ranges::binary_search(idsOf(ofChoice), id) && !std::ranges::binary_search(idsOf(ofChoice), compared))
+      conditions.push_back(under(id, guard));
   }
   return of(std::move(conditions));
 }

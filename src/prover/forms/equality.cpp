@@ -5,6 +5,32 @@
 #include "prover/forms/tuning.h"
 
 namespace turnstile::prover::forms {
+namespace {
+
+// Takes out the conditions that comparisons have marked with the guard 1. Gives one that the others do not imply: where
+// it fails, the formula may still be a number, of which its polynomial says nothing.
+std::optional<Condition> removeCompared(Polynomials& polynomials, std::vector<Condition>& conditions) {
+  const auto one = static_cast<uint32_t>(polynomials.polynomial({Summand{}}));
+  const auto isCompared = [&](const Condition& condition) {
+    return std::ranges::binary_search(polynomials.list(condition.guards), one);
+  };
+  std::vector<Condition> compared;
+  std::ranges::copy_if(conditions, std::back_inserter(compared), isCompared);
+  if (compared.empty()) return std::nullopt;
+  std::erase_if(conditions, isCompared);
+  std::map<AtomId, std::vector<Condition>> byAtom;
+  for (const Condition& condition : conditions) byAtom[condition.atom].push_back(condition);
+  for (const Condition& condition : compared) {
+    const auto implies = [&](const Condition& other) {
+      return other.kind == condition.kind &&
+             std::ranges::includes(polynomials.list(condition.guards), polynomials.list(other.guards));
+    };
+    if (std::ranges::none_of(byAtom[condition.atom], implies)) return condition;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Equality::Equality(Graph& graph, const TermTable& terms) : graph_(graph), terms_(terms) {}
 
@@ -43,6 +69,13 @@ Equality::Answer Equality::attempt(Method method, const Question& question) try 
   Normalizer& normalizer = normalizerFor(method, question);
   auto [summands, infinities, conditions] = normalizer.subtract(question.nodes[0], question.nodes[1]);
   FormulaText text(normalizer.algebra(), graph_, terms_);
+  for (size_t side = 0; side < 2; ++side) {
+    if (const std::optional<Condition> survived = removeCompared(normalizer.algebra(), conditions.at(side))) {
+      domainsDiffer_ = true;
+      return {.reason = std::string(question.sides.at(side)) + " compares a value that is undefined where " +
+                        text.of(*survived)};
+    }
+  }
   for (size_t side = 0; side < 2 && conditions[0] != conditions[1]; ++side) {
     for (const Condition& condition : conditions.at(side)) {
       if (std::ranges::count(conditions.at(1 - side), condition) != 0) continue;

@@ -128,8 +128,10 @@ std::optional<Normalizer::Meaning> Normalizer::defineComparison(Node node) {
   };
   const Polynomial above = node.kind == Kind::Less ? Polynomial::Zero : isAbove(*left, *right);
   const Polynomial below = node.kind == Kind::LessEqual ? Polynomial::Zero : isAbove(*right, *left);
+  // A comparison has a result even for a NaN. The guard 1 marks the conditions that a value may thus have survived.
+  const Domain domain = domains_.intersection(std::array{left->domain, right->domain});
   return Meaning{node.kind == Kind::Less ? below : complementOf(algebra_.sum(above, below)),
-                 domains_.intersection(std::array{left->domain, right->domain})};
+                 domains_.guarded(domain, complementOf(Polynomial::Zero), Domain::Everywhere)};
 }
 
 // A choice by the sign of a multiple of the arms' difference is their maximum or their minimum.
@@ -192,7 +194,11 @@ std::optional<Normalizer::Meaning> Normalizer::defineChoice(Node node) {
   if (condition == Polynomial::Zero || complement == Polynomial::Zero) {
     const Meaning* arm = find(complement == Polynomial::Zero ? arms.left() : arms.right());
     if (arm == nullptr) return std::nullopt;
-    return Meaning{arm->polynomial, domains_.intersection(std::array{test->domain, arm->domain}), arm->infinity};
+    // Outside the domain of the test, the other arm may be taken.
+    const Domain ofArm = test->domain == Domain::Everywhere
+                             ? arm->domain
+                             : domains_.guarded(arm->domain, complementOf(Polynomial::Zero), test->domain);
+    return Meaning{arm->polynomial, domains_.intersection(std::array{test->domain, ofArm}), arm->infinity};
   }
   Meaning* whenTrue = find(arms.left());
   Meaning* whenFalse = find(arms.right());
