@@ -245,8 +245,12 @@ void Jobs::noteAccess(const Thread& thread, const Object& object, LoggedAccess& 
   if (worker.spentBy) require(!worker.frames.empty(), *worker.spentBy);
   logged.job = jobOf(thread);
   logged.hasAcquired = worker.hasAcquired;
-  if (worker.awaitsBlock && object.role == model::Role::BlockShared && worker.sharedUsed.insert(object.id).second)
-    context_.shadow.fill(object, 0, object.contents.size(), Label::unknown(causeOf(thread)));
+  if (!worker.awaitsBlock || object.role != model::Role::BlockShared || !worker.sharedUsed.insert(object.id).second)
+    return;
+  // Any other instruction may have looked at the labels already, and so have taken its own block's values as fixed.
+  const Op op = context_.instructionOf(thread).op;
+  require(op == Op::Load || op == Op::Store || op == Op::Copy || op == Op::Fill, causeOf(thread));
+  context_.shadow.fill(object, 0, object.contents.size(), Label::unknown(causeOf(thread)));
 }
 
 // Of two conflicting accesses that the ConflictMonitor has found ordered in this execution.
