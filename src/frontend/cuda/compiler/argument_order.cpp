@@ -29,14 +29,22 @@ class Sequence {
  public:
   explicit Sequence(clang::ASTContext& context) : context_(&context) {}
 
-  // The value would be copied bit by bit.
+  // An object is copied bit by bit, and Clang can keep only one that a call or a constructor has made.
   [[nodiscard]] bool canHold(const Expr& operand) const {
-    return operand.isGLValue() || operand.getType().isTriviallyCopyableType(*context_);
+    if (operand.isGLValue() || operand.getType()->isScalarType()) return true;
+    return operand.getType().isTriviallyCopyableType(*context_) &&
+           llvm::isa<clang::CallExpr, clang::CXXConstructExpr, clang::PseudoObjectExpr>(operand.IgnoreParens());
   }
 
   Expr* evaluate(Expr* operand) {
     return parts_.emplace_back(new (*context_) clang::OpaqueValueExpr(
         operand->getExprLoc(), operand->getType(), operand->getValueKind(), operand->getObjectKind(), operand));
+  }
+
+  void evaluateBackwards(llvm::MutableArrayRef<Expr*> arguments) {
+    for (Expr*& argument : llvm::reverse(arguments)) {
+      if (canHold(*argument) && !argument->isDefaultArgument()) argument = evaluate(argument);
+    }
   }
 
   Expr* endWith(Expr* call) {
@@ -52,7 +60,7 @@ class Sequence {
 // The callee, its object and the configuration of a launch come before all arguments.
 void evaluateCallee(clang::CallExpr& call, Sequence& sequence) {
   if (auto* launch = dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
-    for (Expr*& each : llvm::reverse(unorderedArgumentsOf(*launch->getConfig()))) each = sequence.evaluate(each);
+    sequence.evaluateBackwards(unorderedArgumentsOf(*launch->getConfig()));
   }
   if (auto* member = dyn_cast<clang::MemberExpr>(call.getCallee()->IgnoreParens())) {
     member->setBase(sequence.evaluate(member->getBase()));
@@ -71,9 +79,7 @@ Expr* reversed(Expr& expression, clang::ASTContext& context) {
   auto* call = dyn_cast<clang::CallExpr>(&expression);
   if (call != nullptr && llvm::isa<clang::BinaryOperator>(call->getCallee()->IgnoreParens())) return &expression;
   if (call != nullptr) evaluateCallee(*call, sequence);
-  for (Expr*& argument : llvm::reverse(arguments)) {
-    if (sequence.canHold(*argument) && !argument->isDefaultArgument()) argument = sequence.evaluate(argument);
-  }
+  sequence.evaluateBackwards(arguments);
   return sequence.endWith(&expression);
 }
 

@@ -254,8 +254,10 @@ Value OpaqueExecution::addressOf(Thread& thread, const Instruction& instruction)
   const bool isInRange = lowIndex <= highIndex && low <= high && high < maxObjectBytes;
   const uint64_t varying = base.unknown | (unknownIndex * instruction.x);
   const uint64_t aligned = (varying & -varying) - 1;
+  // An unsigned subscript that the arguments make huge may have wrapped below zero.
+  const bool mayHaveWrapped = highIndex > INT32_MAX && read(thread, instruction.b).isTerm();
   const bool mayBeNegative =
-      lowIndex > highIndex || static_cast<int64_t>(low) < 0 || (base.unknown & signOfOffset) != 0;
+      mayHaveWrapped || lowIndex > highIndex || static_cast<int64_t>(low) < 0 || (base.unknown & signOfOffset) != 0;
   const uint64_t unknown = isInRange       ? spreadOf(low, high) & ~aligned
                            : mayBeNegative ? (offsetBits & ~aligned) | signOfOffset
                                            : ((signOfOffset - 1) & ~aligned) | maxObjectBytes;

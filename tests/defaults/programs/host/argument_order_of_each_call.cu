@@ -31,8 +31,14 @@ T inTemplate() {
   return T(difference(next(), next()));
 }
 
+template <class Function>
+int across(int2 a, int2 b, int2, dim3, Function) {
+  return a.x - b.x;
+}
+
 __device__ int take(int& from) { return ++from; }
-__global__ void onDevice() {
+__global__ void onDevice(int first, int second) {
+  assert(first - second == 1);
   int taken = 0;
   assert(difference(take(taken), take(taken)) == -1);
 }
@@ -55,6 +61,8 @@ int main() {
   delete made;
   assert(byReference(next(), std::string(next(), 'x')) == 1);
   assert([](auto a) { return a + difference(next(), next()); }(0) == 1);
-  onDevice<<<1, 1>>>();
+  assert(std::vector<int>({next(), next()}).size() == 2);
+  assert(across(make_int2(next(), 0), make_int2(next(), 0), {0, 0}, dim3(1), [] {}) == 1);
+  onDevice<<<dim3(1), 1>>>(next(), next());
   return cudaDeviceSynchronize();
 }
