@@ -176,7 +176,7 @@ class Formulas {
       case Kind::Less: return *a < *b ? 1 : 0;
       case Kind::LessEqual: return *a <= *b ? 1 : 0;
       case Kind::Equal: return *a == *b ? 1 : 0;
-      default: return a;
+      default: return *a;
     }
   }
 

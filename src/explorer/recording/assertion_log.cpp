@@ -64,6 +64,7 @@ std::vector<InstructionId> AssertionLog::findTests() {
       assertionOfTest_[InstructionId{pc}] = found->second;
   }
   std::vector<InstructionId> tests;
+  tests.reserve(assertionOfTest_.size());
   for (const auto& [test, assertion] : assertionOfTest_) tests.push_back(test);
   return tests;
 }

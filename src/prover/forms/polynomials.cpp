@@ -145,8 +145,9 @@ Polynomial Polynomials::sum(Polynomial one, Polynomial other) {
   for (const Summand& summand : both) {
     if (total.empty() || total.back().monomial != summand.monomial) {
       total.push_back(summand);
-    } else if ((total.back().coefficient = sum(total.back().coefficient, summand.coefficient)) == Coefficient::Zero) {
-      total.pop_back();
+    } else {
+      total.back().coefficient = sum(total.back().coefficient, summand.coefficient);
+      if (total.back().coefficient == Coefficient::Zero) total.pop_back();
     }
   }
   bytes_ += bytesOfAMapEntry;
