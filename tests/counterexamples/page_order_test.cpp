@@ -20,8 +20,9 @@ TEST_F(PageOrder, EachStreamHasALaneAndTheMissingEdgeIsMarked) {
     say("click", text("#sentence"));
     say("record", stepTo("records"));)"),
       {"lanes=host|stream makers[0]|stream makers[1]|stream user;",
-       "operations=1 writes rows|2 kernel paint|2 records event painted|3 kernel paint|3 records event painted|4 waits "
-       "for event painted|4 kernel add_rows|",
+       ("operations=1 writes rows|2 kernel paint|2 records event painted|3 kernel paint|3 records event painted|4 "
+        "waits "
+        "for event painted|4 kernel add_rows|"),
        "missing=1 Missing: nothing makes kernel add_rows in stream user wait for kernel paint in stream makers[0].;",
        "waits for=2;", "click=block 0 thread 0 of kernel paint in stream makers[0] writes rows[0]",
        "record=host records event painted in stream makers[0] (shared_event_bug.cu:27);"});

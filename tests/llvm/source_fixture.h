@@ -22,7 +22,7 @@ inline constexpr int error = 2;
 inline constexpr int unknown = 3;
 
 template <typename... Texts>
-auto says(int status, Texts... texts) {
+auto says(int status, const Texts&... texts) {
   return AllOf(Field(&ProcessResult::status, status), Field(&ProcessResult::output, HasSubstr(texts))...);
 }
 
