@@ -157,7 +157,7 @@ class Formulas {
   std::optional<mpq_class> evaluate(Node node) {
     if (node.kind == Kind::Constant) return graph.constantOf(node);
     if (node.kind == Kind::Leaf) return inputs_.at(node.first);
-    const std::optional<mpq_class> a = valueOf(node.left());
+    std::optional<mpq_class> a = valueOf(node.left());
     if (node.kind == Kind::Select) {
       const std::array arms = {valueOf(graph[node.right()].left()), valueOf(graph[node.right()].right())};
       return a ? arms.at(*a != 0 ? 0 : 1) : std::nullopt;
@@ -176,7 +176,7 @@ class Formulas {
       case Kind::Less: return *a < *b ? 1 : 0;
       case Kind::LessEqual: return *a <= *b ? 1 : 0;
       case Kind::Equal: return *a == *b ? 1 : 0;
-      default: return *a;
+      default: return a;
     }
   }
 
