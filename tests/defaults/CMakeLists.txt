@@ -41,3 +41,4 @@ foreach(relation EQUAL_TO_HOST EQUAL_TO_FAST)
   set_tests_properties(defaults/contraction/last_bits_${relation} PROPERTIES
     PASS_REGULAR_EXPRESSION "unknown: .*differ in their last bits")
 endforeach()
+expect_unknown(../spins_by_active_mask.cu "may spin for ever" -arch=sm_80)

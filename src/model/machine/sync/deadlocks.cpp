@@ -91,8 +91,14 @@ void Deadlocks::concludeCycle() {
   std::vector<const Thread*> threads;
   bool isCutShort = false;
   state_.forEachThread([&](Thread& thread) {
-    // A lane would not wait for ever for the active mask. The execution in which it goes on alone shows what follows.
-    isCutShort |= thread.status == Status::Stopped || (thread.status == Status::AtWarp && warps_.isFreeToSplit(thread));
+    // A lane would not wait for ever for the active mask. The execution in which it goes on alone shows what follows,
+    // unless that call has already given a mask of several lanes.
+    const bool awaitsMask = thread.status == Status::AtWarp && warps_.isFreeToSplit(thread);
+    if (awaitsMask && state_.lastingChoices.contains(thread.pc)) {
+      listener_.gaveUp(describer_.place(describer_.siteOf(thread)) +
+                       ": threads spin while a lane waits for them to give the active mask, and may spin for ever");
+    }
+    isCutShort |= thread.status == Status::Stopped || awaitsMask;
     if (thread.status != Status::Done) threads.push_back(&thread);
   });
   if (isCutShort && state_.lockHolder == nullptr) return;

@@ -18,6 +18,11 @@ uint32_t iterationOf(const Thread& thread, const Iteration& loop) {
 bool canStillMove(const Thread& lane) { return lane.status <= Status::Deciding; }
 bool isPaused(const Thread& lane) { return lane.status == Status::Paused || lane.status == Status::Preempted; }
 
+// Until it has decided a mask, the choice of a call is kept apart: so far, either outcome has given the same execution.
+uint32_t keyOfChoice(const State& state, const Thread& lane) {
+  return state.lastingChoices.contains(lane.pc) ? lane.pc : ~lane.pc;
+}
+
 }  // namespace
 
 std::span<Thread> Warps::warpOf(Thread& thread) const {
@@ -86,7 +91,8 @@ void Warps::giveActiveMask(Thread& thread) {
   for (const Thread* lane : group) mask |= uint64_t{1} << laneOf(*lane);
   const bool mayWait = std::ranges::any_of(warpOf(thread), isPaused);
   const bool maySplit = isFreeToSplit(thread) && (group.size() > 1 || mayWait);
-  const std::optional<uint32_t> splits = maySplit ? scheduler_.chooseLastingly(thread, thread.pc, 2) : 0;
+  const uint32_t key = keyOfChoice(state_, thread);
+  const std::optional<uint32_t> splits = maySplit ? scheduler_.chooseLastingly(thread, key, 2) : 0;
   if (!splits) return;
   if (maySplit) {
     listener_.remarked(
@@ -95,6 +101,11 @@ void Warps::giveActiveMask(Thread& thread) {
   }
   thread.gathered = false;
   if (maySplit && mayWait && *splits == 0) return scheduler_.block(thread, Status::AtWarp);
+  if (maySplit && key != thread.pc) {
+    state_.lastingChoices.erase(key);
+    state_.lastingChoices[thread.pc] = *splits;
+    state_.skeletonChanged = true;
+  }
   for (Thread* lane : group) {
     finish(*lane, Value::of(*splits != 0 ? uint64_t{1} << laneOf(*lane) : mask));
     scheduler_.wake(*lane);
@@ -124,7 +135,7 @@ void Warps::leavePausedLanes(std::span<Thread> lanes) {
   const auto waiting = std::ranges::find_if(lanes, [&](const Thread& lane) {
     if (lane.status != Status::AtWarp) return false;
     if (!isFreeToSplit(lane)) return current(lane).as<WarpOperation>() == WarpOperation::ArrivedMask;
-    const auto splits = state_.lastingChoices.find(lane.pc);
+    const auto splits = state_.lastingChoices.find(keyOfChoice(state_, lane));
     return splits == state_.lastingChoices.end() || splits->second != 0;
   });
   if (waiting == lanes.end()) return;
